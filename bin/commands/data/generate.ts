@@ -1,0 +1,58 @@
+import { UserError } from '../../../core/errors.ts';
+import { findStockfish } from '../../../runtime/stockfish.ts';
+import { generate } from '../../../training/generate/generate.ts';
+import { defineCommand } from '../../define-command.ts';
+import { concurrencyFlag, forceFlag, integerFlag, jsonFlag, seedFlag, stockfishFlag } from '../../flags.ts';
+import { withProgress } from '../../progress.ts';
+
+export const generateCommand = defineCommand(
+  'generate <output>',
+  'Label positions from PGN games or self-play with Stockfish',
+  (parser) =>
+    parser.positional('output', { type: 'string', demandOption: true, describe: 'The .rkd file to write' }).options({
+      games: { type: 'string', array: true, requiresArg: true, describe: 'PGN files; without them, self-play' },
+      positions: integerFlag('positions', 'Stop at this many; needed for self-play', 1),
+      depth: { ...integerFlag('depth', "Stockfish's search depth", 1, 60), default: 1 },
+      lines: { ...integerFlag('lines', 'Moves scored in each search', 1, 256), default: 128 },
+      'roots-per-game': { ...integerFlag('roots-per-game', 'Positions searched in each PGN game', 1), default: 4 },
+      seed: seedFlag,
+      concurrency: concurrencyFlag,
+      stockfish: stockfishFlag,
+      force: forceFlag,
+      json: jsonFlag,
+    }),
+  async ({
+    output,
+    games = [],
+    positions = Infinity,
+    depth,
+    lines,
+    rootsPerGame,
+    seed,
+    concurrency,
+    force,
+    ...args
+  }) => {
+    if (!output.endsWith('.rkd')) throw new UserError(`the output must end in .rkd, and ${output} does not`);
+    if (games.length === 0 && positions === Infinity) throw new UserError('give --games, or --positions for self-play');
+    const stockfish = findStockfish(args.stockfish);
+    const summary = await withProgress('positions', positions, (progress) =>
+      generate(
+        { games, positions, depth, lines, rootsPerGame, seed },
+        {
+          output,
+          force,
+          stockfish,
+          concurrency,
+          onProgress: progress.update,
+          onSkip: (reason) => progress.log(`skipped ${reason}`),
+        },
+      ),
+    );
+    if (positions !== Infinity && summary.positions < positions) {
+      console.error(`the games ran out before ${positions} positions: raise --roots-per-game for more`);
+    }
+    const text = `${output}: ${summary.positions} positions from ${summary.games} games, labelled by ${summary.teacher}`;
+    console.log(args.json ? JSON.stringify(summary) : text);
+  },
+);

@@ -1,0 +1,47 @@
+import cliProgress from 'cli-progress';
+
+/** In a log file or a pipe, a line this often takes the bar's place. */
+const LOG_INTERVAL_MS = 30_000;
+
+export interface Progress {
+  /** `note` follows the count, as for a running score. */
+  update(done: number, note?: string): void;
+  /** Prints a line to stderr without garbling the bar. */
+  log(line: string): void;
+}
+
+/** Shows a bar on stderr while `work` runs, from its first update on. `total` may be `Infinity`. */
+export async function withProgress<T>(
+  unit: string,
+  total: number,
+  work: (progress: Progress) => Promise<T>,
+): Promise<T> {
+  const hasEnd = Number.isFinite(total);
+  const bar = new cliProgress.SingleBar(
+    {
+      format: hasEnd ? `{bar} {value}/{total} ${unit}, {eta_formatted} left {note}` : `{value} ${unit} {note}`,
+      barsize: 24,
+      etaBuffer: 200,
+      noTTYOutput: true,
+      notTTYSchedule: LOG_INTERVAL_MS,
+      linewrap: null,
+    },
+    cliProgress.Presets.shades_classic,
+  );
+  let isShown = false;
+  const startedAt = performance.now();
+  try {
+    return await work({
+      update(done, note = '') {
+        if (isShown) bar.update(done, { note });
+        else if (process.stderr.isTTY || performance.now() - startedAt > LOG_INTERVAL_MS) {
+          bar.start(hasEnd ? total : Number.MAX_SAFE_INTEGER, done, { note });
+          isShown = true;
+        }
+      },
+      log: (line) => console.error(isShown && process.stderr.isTTY ? `\r\x1b[K${line}` : line),
+    });
+  } finally {
+    bar.stop();
+  }
+}

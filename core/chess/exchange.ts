@@ -1,0 +1,60 @@
+/** Static exchange evaluation (SEE): what a move wins if both sides go on capturing on its target, cheapest first. */
+import { ATTACKS, bishopAttacks, kingAttacks, knightAttacks, pawnAttacks, rookAttacks } from './attacks.ts';
+import { BIT_HI, BIT_LO, lowestSquare } from './bitboard.ts';
+import { CASTLING, EN_PASSANT, isPromotion, type Move, moveFrom, moveKind, moveTo, promotionType } from './move.ts';
+import { type Color, KING, KNIGHT, PAWN, PIECE_VALUES, QUEEN, ROOK, typeOf } from './pieces.ts';
+import { ANY_PIECE, bitboardOf, type Position } from './position.ts';
+import { NO_SQUARE, pawnStep, type Square } from './squares.ts';
+
+/** Whether a legal move gains at least `threshold` centipawns for its mover. Pins and later promotions are ignored. */
+export function exchangeGains(position: Position, move: Move, threshold: number): boolean {
+  if (moveKind(move) === CASTLING) return threshold <= 0;
+  const from = moveFrom(move);
+  const to = moveTo(move);
+  const mover = typeOf(position.board[from]);
+  const landed = isPromotion(move) ? promotionType(move) : mover;
+
+  // What the side that captured last is above its goal, if the exchange ends there.
+  let surplus = PIECE_VALUES[position.victimOf(move)] + PIECE_VALUES[landed] - PIECE_VALUES[mover] - threshold;
+  if (surplus < 0) return false;
+  let atRisk = PIECE_VALUES[landed];
+  if (surplus >= atRisk) return true;
+
+  const passed = moveKind(move) === EN_PASSANT ? to - pawnStep(position.side) : NO_SQUARE;
+  let occupiedLo = position.occupiedLo & ~(BIT_LO[from] | BIT_LO[passed]);
+  let occupiedHi = position.occupiedHi & ~(BIT_HI[from] | BIT_HI[passed]);
+  let leader = position.side;
+  do {
+    const attacker = cheapestAttacker(position, to, leader ^ 1, occupiedLo, occupiedHi);
+    if (attacker === NO_SQUARE) break;
+    occupiedLo ^= BIT_LO[attacker];
+    occupiedHi ^= BIT_HI[attacker];
+    const type = typeOf(position.board[attacker]);
+    if (type === KING && cheapestAttacker(position, to, leader, occupiedLo, occupiedHi) !== NO_SQUARE) break;
+    leader ^= 1;
+    // The other side's goal is to leave this one short, by one centipawn or more.
+    surplus = atRisk - surplus - 1;
+    atRisk = PIECE_VALUES[type];
+  } while (surplus < atRisk);
+  return leader === position.side;
+}
+
+/** Counts only pieces that are still among the occupied squares. */
+function cheapestAttacker(position: Position, to: Square, by: Color, occupiedLo: number, occupiedHi: number): Square {
+  const sets = position.bitboards;
+  const army = bitboardOf(by, ANY_PIECE);
+  const diagonals = bishopAttacks(to, occupiedLo, occupiedHi);
+  const straights = rookAttacks(to, occupiedLo, occupiedHi);
+  for (let type = PAWN; type <= KING; type++) {
+    let attacks = diagonals;
+    if (type === PAWN) attacks = pawnAttacks(by ^ 1, to);
+    else if (type === KNIGHT) attacks = knightAttacks(to);
+    else if (type === ROOK) attacks = straights;
+    else if (type === KING) attacks = kingAttacks(to);
+    const moreAttacks = type === QUEEN ? straights : attacks;
+    const lo = (ATTACKS[attacks] | ATTACKS[moreAttacks]) & sets[army + 2 * type] & occupiedLo;
+    const hi = (ATTACKS[attacks + 1] | ATTACKS[moreAttacks + 1]) & sets[army + 2 * type + 1] & occupiedHi;
+    if ((lo | hi) !== 0) return lowestSquare(lo, hi);
+  }
+  return NO_SQUARE;
+}

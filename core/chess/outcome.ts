@@ -1,0 +1,58 @@
+/** How games end. Threefold repetition and the fifty-move rule count as soon as they can be claimed. */
+import { DARK_SQUARES, hasSeveral } from './bitboard.ts';
+import { countLegalMoves } from './movegen.ts';
+import { BISHOP, BLACK, KNIGHT, PAWN, type PieceType, QUEEN, ROOK, WHITE } from './pieces.ts';
+import { bitboardOf, type Position } from './position.ts';
+
+export type Outcome = 'checkmate' | 'stalemate' | 'insufficient material' | 'fifty moves' | 'repetition';
+
+const FIFTY_MOVES_IN_PLIES = 100;
+
+/** `undefined` while the game goes on. */
+export function outcomeOf(position: Position): Outcome | undefined {
+  if (countLegalMoves(position) === 0) return position.inCheck ? 'checkmate' : 'stalemate';
+  if (hasInsufficientMaterial(position)) return 'insufficient material';
+  if (position.halfmoveClock >= FIFTY_MOVES_IN_PLIES) return 'fifty moves';
+  return isRepetition(position, 0) ? 'repetition' : undefined;
+}
+
+/**
+ * A draw by rule, for a node `searchPly` plies below a search's root. Stalemate is left to the search, which
+ * generates the moves anyway.
+ */
+export function isDrawInSearch(position: Position, searchPly: number): boolean {
+  // A mate on the hundredth ply still wins.
+  if (position.halfmoveClock >= FIFTY_MOVES_IN_PLIES) return !position.inCheck || countLegalMoves(position) > 0;
+  return isRepetition(position, searchPly) || hasInsufficientMaterial(position);
+}
+
+/**
+ * Whether the position stands for the third time, or for the second time within the last `recentPlies`:
+ * a side that can force one repetition inside a search can force another.
+ */
+export function isRepetition(position: Position, recentPlies: number): boolean {
+  const reach = Math.min(position.halfmoveClock, position.ply);
+  let seenOnce = false;
+  for (let pliesAgo = 4; pliesAgo <= reach; pliesAgo += 2) {
+    if (!position.stoodBefore(pliesAgo)) continue;
+    if (seenOnce || pliesAgo <= recentPlies) return true;
+    seenOnce = true;
+  }
+  return false;
+}
+
+function ofBothSides(position: Position, type: PieceType, half: number): number {
+  return position.bitboards[bitboardOf(WHITE, type) + half] | position.bitboards[bitboardOf(BLACK, type) + half];
+}
+
+function anyOnBoard(position: Position, type: PieceType): boolean {
+  return (ofBothSides(position, type, 0) | ofBothSides(position, type, 1)) !== 0;
+}
+
+/** No sequence of moves mates: there is one minor piece at most, or only bishops on one colour. */
+export function hasInsufficientMaterial(position: Position): boolean {
+  if (anyOnBoard(position, PAWN) || anyOnBoard(position, ROOK) || anyOnBoard(position, QUEEN)) return false;
+  const bishops = ofBothSides(position, BISHOP, 0) | ofBothSides(position, BISHOP, 1);
+  if (!anyOnBoard(position, KNIGHT)) return (bishops & DARK_SQUARES) === 0 || (bishops & ~DARK_SQUARES) === 0;
+  return bishops === 0 && !hasSeveral(ofBothSides(position, KNIGHT, 0), ofBothSides(position, KNIGHT, 1));
+}

@@ -1,0 +1,25 @@
+/** Random 64-bit keys, as halves side by side. A position's key is the XOR of the keys of all that is true in it. */
+import { Random } from '../random.ts';
+import { PIECE_CODES, type Piece } from './pieces.ts';
+import { NO_SQUARE, type Square } from './squares.ts';
+
+const CASTLING_KEYS = PIECE_CODES * 128;
+const EN_PASSANT_KEYS = CASTLING_KEYS + 2 * 16;
+export const BLACK_TO_MOVE_KEY = EN_PASSANT_KEYS + 2 * (NO_SQUARE + 1);
+
+const keySource = new Random(0x526f6f6b);
+export const KEYS = Int32Array.from({ length: BLACK_TO_MOVE_KEY + 2 }, () => keySource.uint32());
+
+export function pieceKey(piece: Piece, square: Square): number {
+  return (piece << 7) + (square << 1);
+}
+
+/** For a whole set of rights. */
+export function castlingKey(rights: number): number {
+  return CASTLING_KEYS + (rights << 1);
+}
+
+/** `NO_SQUARE` has a key too. */
+export function enPassantKey(square: Square): number {
+  return EN_PASSANT_KEYS + (square << 1);
+}

@@ -1,0 +1,11 @@
+import type { EngineDefinition } from '../../core/engine.ts';
+import { HASH } from '../../core/standard-options.ts';
+import { EVALUATOR, MODEL, QUIESCENCE_DEPTH } from './options.ts';
+
+export const mlp: EngineDefinition = {
+  name: 'mlp',
+  description: 'Alpha-beta search over material and a small network',
+  searches: true,
+  options: [EVALUATOR, MODEL, QUIESCENCE_DEPTH, HASH],
+  create: () => Promise.reject(new Error('the engine is not built yet')),
+};

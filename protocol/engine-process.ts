@@ -1,0 +1,129 @@
+import type { ChildProcess } from 'node:child_process';
+import { quote, UserError } from '../core/errors.ts';
+import { type Command, killChild, startChild } from '../runtime/child-process.ts';
+import { LineSplitter } from './line-splitter.ts';
+
+export type FailureKind = 'start' | 'crash' | 'timeout' | 'flood';
+
+/** Another engine misbehaved. Its process has been killed. */
+export class EngineFailure extends UserError {
+  constructor(
+    readonly kind: FailureKind,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+/** More than this between one request and the next is a flood. */
+const MAX_REPLY_BYTES = 128 << 20;
+const QUIT_TIMEOUT_MS = 2000;
+/** `setTimeout` fires at once for anything longer. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+
+interface Request {
+  onLine(line: string): void;
+  reject(failure: EngineFailure): void;
+}
+
+/** Another engine's process, as lines in and out. After any failure it is dead, and each later request fails alike. */
+export class EngineProcess {
+  private readonly child: ChildProcess;
+  private readonly exited: Promise<void>;
+  private request?: Request;
+  private failure?: EngineFailure;
+  private replyBytes = 0;
+  private stderrTail = '';
+
+  constructor(private readonly command: Command) {
+    const child = startChild(command, 'pipe');
+    this.child = child;
+    const lines = new LineSplitter(
+      (line) => this.request?.onLine(line),
+      () => this.fail('flood', 'printed a line of over 1 MB'),
+    );
+    child.stdout?.on('data', (chunk: Buffer) => {
+      this.replyBytes += chunk.length;
+      if (this.replyBytes > MAX_REPLY_BYTES) this.fail('flood', 'flooded its output');
+      else lines.push(chunk);
+    });
+    child.stderr?.on('data', (chunk: Buffer) => {
+      this.stderrTail = (this.stderrTail + chunk.toString()).slice(-200);
+    });
+    // A closed pipe shows as the exit, or as a time-out.
+    child.stdin?.on('error', () => {});
+    this.exited = new Promise((resolve) => {
+      child.once('exit', () => resolve());
+      child.on('error', (error: NodeJS.ErrnoException) => {
+        this.fail('start', `could not be started (${error.code === 'ENOENT' ? 'no such program' : error.message})`);
+        resolve();
+      });
+    });
+    child.once('close', (code, signal) => {
+      const lastWords = this.stderrTail.trim().split('\n').at(-1);
+      this.fail('crash', `exited with ${signal ?? `code ${code}`}${lastWords ? `: ${quote(lastWords, 200)}` : ''}`);
+    });
+  }
+
+  get isAlive(): boolean {
+    return this.failure === undefined;
+  }
+
+  send(...lines: string[]): void {
+    if (this.isAlive) this.child.stdin?.write(`${lines.join('\n')}\n`);
+  }
+
+  /** Sends lines, then hands each line of the reply to `read` until it returns a result. One request at a time. */
+  ask<T>(lines: string[], awaited: string, timeoutMs: number, read: (line: string) => T | undefined): Promise<T> {
+    if (this.failure) return Promise.reject(this.failure);
+    if (this.request) throw new Error(`asked for ${awaited} while another request was open`);
+    return new Promise((resolve, reject) => {
+      const timer = setTimeout(
+        // Output that is already in the pipe gets its turn first: the delay may have been ours.
+        () => setImmediate(() => this.request === request && this.fail('timeout', timeoutText(awaited, timeoutMs))),
+        Math.min(timeoutMs, MAX_TIMER_MS),
+      );
+      const end = (): void => {
+        clearTimeout(timer);
+        this.request = undefined;
+      };
+      const request: Request = {
+        onLine: (line) => {
+          const result = read(line);
+          if (result === undefined) return;
+          end();
+          resolve(result);
+        },
+        reject: (failure) => {
+          end();
+          reject(failure);
+        },
+      };
+      this.request = request;
+      this.replyBytes = 0;
+      this.send(...lines);
+    });
+  }
+
+  /** Asks the engine to quit, kills it if it does not, and waits until it has gone. */
+  async close(): Promise<void> {
+    this.send('stop', 'quit');
+    this.child.stdin?.end();
+    const timer = setTimeout(() => killChild(this.child), QUIT_TIMEOUT_MS);
+    await this.exited;
+    clearTimeout(timer);
+    this.fail('crash', 'was closed');
+  }
+
+  private fail(kind: FailureKind, what: string): void {
+    this.failure ??= new EngineFailure(kind, `${quote(this.command.file, 400)} ${what}`);
+    killChild(this.child);
+    this.child.stdout?.destroy();
+    this.child.stderr?.destroy();
+    this.request?.reject(this.failure);
+  }
+}
+
+function timeoutText(awaited: string, timeoutMs: number): string {
+  return `sent no ${awaited} within ${Math.round(timeoutMs) / 1000} s`;
+}

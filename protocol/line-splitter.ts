@@ -1,0 +1,54 @@
+export const MAX_LINE_BYTES = 1 << 20;
+
+const LINE_FEED = 10;
+const utf8 = new TextDecoder('utf-8', { fatal: true });
+
+/** Cute Chess writes Latin-1 and most other programs UTF-8. Text in the first is almost never valid in the second. */
+function decode(bytes: Buffer): string {
+  try {
+    return utf8.decode(bytes);
+  } catch {
+    return bytes.toString('latin1');
+  }
+}
+
+/** Cuts a stream of bytes into trimmed lines, in bounded memory. Blank lines are dropped. */
+export class LineSplitter {
+  private pieces: Buffer[] = [];
+  private length = 0;
+
+  constructor(
+    private readonly onLine: (line: string) => void,
+    /** Called once for a line over the limit, as soon as it is over, with its start. The rest of it is skipped. */
+    private readonly onOverflow: (start: string) => void,
+  ) {}
+
+  push(chunk: Buffer): void {
+    let start = 0;
+    for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
+      this.append(chunk.subarray(start, end));
+      this.endLine();
+      start = end + 1;
+    }
+    if (start < chunk.length) this.append(chunk.subarray(start));
+  }
+
+  /** Also for the end of the stream, whose last line may lack its line feed. */
+  endLine(): void {
+    const { pieces } = this;
+    this.pieces = [];
+    this.length = 0;
+    const line = decode(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces)).trim();
+    if (line) this.onLine(line);
+  }
+
+  private append(piece: Buffer): void {
+    if (this.length > MAX_LINE_BYTES) return;
+    this.length += piece.length;
+    this.pieces.push(piece);
+    if (this.length <= MAX_LINE_BYTES) return;
+    const start = Buffer.concat(this.pieces, 40).toString('latin1').trim();
+    this.pieces = [];
+    this.onOverflow(start);
+  }
+}

@@ -1,0 +1,27 @@
+import pLimit from 'p-limit';
+
+/** Runs jobs side by side, each on a worker of its own, and yields their results in the jobs' order. */
+export async function* runInOrder<J, W, R>(
+  jobs: AsyncIterable<J>,
+  workers: readonly W[],
+  run: (job: J, worker: W) => Promise<R>,
+): AsyncGenerator<R> {
+  const idle = [...workers];
+  const limit = pLimit(workers.length);
+  const started: Promise<R>[] = [];
+  try {
+    for await (const job of jobs) {
+      const result = limit(async () => {
+        const worker = idle.pop() as W;
+        return run(job, worker).finally(() => idle.push(worker));
+      });
+      // A failure is thrown when its turn comes.
+      result.catch(() => {});
+      // Some jobs wait ahead, so that no worker idles behind a slow one.
+      if (started.push(result) > 2 * workers.length) yield await (started.shift() as Promise<R>);
+    }
+    for (const result of started) yield await result;
+  } finally {
+    limit.clearQueue();
+  }
+}

@@ -1,0 +1,39 @@
+import { spawnSync } from 'node:child_process';
+import { test } from 'vitest';
+import { findStockfish } from '../../runtime/stockfish.ts';
+
+function hasStockfish() {
+  try {
+    return Boolean(findStockfish());
+  } catch {
+    return false;
+  }
+}
+
+/** The Python named by ROOKERY_PYTHON, if it has these modules. Tests never install anything. */
+export const PYTHON = process.env.ROOKERY_PYTHON ?? '';
+
+function hasPython(modules) {
+  const check = `import importlib.util as u, sys; sys.exit(not all(map(u.find_spec, ${JSON.stringify(modules)})))`;
+  return PYTHON !== '' && spawnSync(PYTHON, ['-c', check]).status === 0;
+}
+
+/** Like `test`, but skipped by name where a program is missing. In CI that is a failure. */
+function testNeeding(need, isPresent) {
+  return (name, body, timeout?) =>
+    test(
+      `${name} (needs ${need})`,
+      (context) => {
+        if (isPresent) return body(context);
+        if (process.env.CI) throw new Error(`${need} is missing, and CI may not skip a test`);
+        context.skip(`${need} is missing`);
+      },
+      timeout,
+    );
+}
+
+export const testWithStockfish = testNeeding('Stockfish', hasStockfish());
+
+export function testWithPython(...modules) {
+  return testNeeding(`Python with ${modules.join(', ')}`, hasPython(modules));
+}
