@@ -1,0 +1,40 @@
+import { quote, UserError } from '../core/errors.ts';
+import { type Command, rookeryCommand } from '../runtime/child-process.ts';
+import { findProgram, isFile } from '../runtime/programs.ts';
+import { findStockfish } from '../runtime/stockfish.ts';
+import { ENGINES } from './registry.ts';
+
+/**
+ * The command for what a user calls a player: one of our engines, `stockfish`, or any UCI command line.
+ * A program's path may hold spaces without quotes; an argument that does needs them.
+ */
+export function resolveCommand(player: string, stockfishPath?: string): Command {
+  const text = player.trim();
+  if (ENGINES.some(({ name }) => name === text)) return rookeryCommand('uci', text);
+  if (text === 'stockfish') return { file: findStockfish(stockfishPath), args: [] };
+  const splits = programSplits(text);
+  for (const { program, rest } of splits) {
+    const file = findProgram(program, ['.']);
+    if (file) return { file, args: splitArguments(rest) };
+  }
+  const plainFile = splits.find(({ program }) => isFile(program))?.program;
+  if (plainFile) {
+    throw new UserError(`${quote(plainFile, 400)} is not executable: make it so, or put its interpreter before it`);
+  }
+  const names = ENGINES.map(({ name }) => name).join(', ');
+  throw new UserError(`${quote(text, 400)} is neither an engine (${names}, stockfish) nor a program`);
+}
+
+/** Each way to read the text as a program and its arguments, the longest program first. */
+function programSplits(text: string): { program: string; rest: string }[] {
+  const quoted = /^(["'])(.+?)\1(?=\s|$)(.*)$/s.exec(text);
+  if (quoted) return [{ program: quoted[2], rest: quoted[3] }];
+  const ends = [...text.matchAll(/\S+/g)].map((word) => word.index + word[0].length);
+  return ends.reverse().map((end) => ({ program: text.slice(0, end), rest: text.slice(end) }));
+}
+
+/** Quotes group words. A backslash is an ordinary character, as Windows paths need. */
+function splitArguments(text: string): string[] {
+  const tokens = text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
+  return tokens.map((token) => token.replace(/"([^"]*)"|'([^']*)'/g, '$1$2'));
+}
