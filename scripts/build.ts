@@ -44,6 +44,7 @@ const separateEngines: Plugin = {
 async function bundle(input: Record<string, string>): Promise<void> {
   const build = await rollup({
     input,
+    external: /^node:/,
     makeAbsoluteExternalsRelative: false,
     plugins: [separateEngines, nodeResolve({ exportConditions: ['node'] }), commonjs(), json(), stripTypes],
     onwarn(warning) {
