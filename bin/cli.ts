@@ -2,11 +2,13 @@ import yargs from 'yargs';
 import { UserError } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { dataCommand } from './commands/data/index.ts';
+import { trainCommand } from './commands/train.ts';
 import { addCommands } from './define-command.ts';
 
 // biome-ignore format: one command a line, in the order of the help text
 const COMMANDS = [
   dataCommand,
+  trainCommand,
 ];
 
 export async function runCli(args: readonly string[]): Promise<void> {

@@ -1,0 +1,54 @@
+/** Runs the trainers in training/torch, in a Python environment of Rookery's own. */
+import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import { once } from 'node:events';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { UserError } from '../core/errors.ts';
+import { startChild } from '../runtime/child-process.ts';
+import { assetPath, cachePath } from '../runtime/paths.ts';
+
+const IS_WINDOWS = process.platform === 'win32';
+const REQUIREMENTS = assetPath('training/torch/requirements.txt');
+
+function runSetUpStep(file: string, args: string[]): void {
+  if (spawnSync(file, args, { stdio: ['ignore', 2, 2] }).status === 0) return;
+  throw new UserError(`"${file} ${args.join(' ')}" failed: training needs Python 3.11 or later, with venv and pip`);
+}
+
+/** `ROOKERY_PYTHON` if set; else a virtual environment that is made on first use, and anew when its packages change. */
+function preparePython(): string {
+  if (process.env.ROOKERY_PYTHON) return process.env.ROOKERY_PYTHON;
+  const folder = cachePath(
+    `python-${createHash('sha256').update(readFileSync(REQUIREMENTS)).digest('hex').slice(0, 12)}`,
+  );
+  const python = join(folder, IS_WINDOWS ? 'Scripts/python.exe' : 'bin/python');
+  const doneMark = join(folder, 'installed');
+  if (existsSync(doneMark) && existsSync(python)) return python;
+  console.error(`Installing PyTorch into ${folder}. This happens once.`);
+  runSetUpStep(IS_WINDOWS ? 'python' : 'python3', ['-m', 'venv', folder]);
+  runSetUpStep(python, ['-m', 'pip', 'install', '--quiet', '--requirement', REQUIREMENTS]);
+  writeFileSync(doneMark, '');
+  return python;
+}
+
+/** A trainer takes its job as JSON, and prints an event a line. One with an `error` is thrown as the user's mistake. */
+export async function runTrainer<Event extends object>(
+  script: string,
+  job: object,
+  onEvent: (event: Event) => void,
+): Promise<void> {
+  const python = preparePython();
+  const args = ['-B', assetPath(`training/torch/${script}`), JSON.stringify(job)];
+  const child = startChild({ file: python, args }, ['ignore', 'pipe', 'inherit']);
+  let failure: string | undefined;
+  createInterface({ input: child.stdout as Readable }).on('line', (line) => {
+    const event: Event | { error: string } = JSON.parse(line);
+    if ('error' in event) failure = event.error;
+    else onEvent(event);
+  });
+  const [code, signal] = await once(child, 'close');
+  if (code !== 0) throw new UserError(failure ?? `the trainer ended with ${signal ?? `code ${code}`}`);
+}
