@@ -1,14 +1,18 @@
 /** Rookery's own dataset format, `.rkd`: a header, then records of one size, so that any can be read without the rest. */
-import type { Move } from '../core/chess/move.ts';
 import { BLACK, KING, makePiece, NO_PIECE, PAWN, type Piece, ROOK, WHITE } from '../core/chess/pieces.ts';
 import type { Position } from '../core/chess/position.ts';
 import type { Setup } from '../core/chess/setup.ts';
 import { NO_SQUARE, pawnStep, rankOf, type Square } from '../core/chess/squares.ts';
 import { UserError } from '../core/errors.ts';
+import { type Labels, scoreFor, type WeightedMove } from './sample.ts';
 
 export const FORMAT_VERSION = 1;
 export const HEADER_BYTES = 16;
+/** A record without a move distribution. The header may announce wider ones. */
 export const RECORD_BYTES = 40;
+/** Each slot of a distribution holds a move, and its probability in 65,535ths. */
+export const POLICY_SLOT_BYTES = 4;
+export const MAX_POLICY_SLOTS = 256;
 const MAGIC = 'ROOKDATA';
 
 // Offsets in a record. Numbers are little-endian.
@@ -34,26 +38,18 @@ const BLACK_CASTLING_ROOK = 15;
 
 const NO_SCORE = -32768;
 const MAX_SCORE = 32767;
+const CERTAINTY = 65_535;
 
-/** What is known of a position. */
-export interface Labels {
-  /** Centipawns for the side to move. */
-  score?: number;
-  move?: Move;
-  /** White's: 1, 0 or -1. */
-  result?: number;
-  whiteRating?: number;
-  blackRating?: number;
-  /** Equal for all positions of one game, so that a split can keep games whole. 32 bits. */
-  game: number;
-}
-
-export function makeHeader(): Buffer {
+export function makeHeader(policySlots = 0): Buffer {
   const header = Buffer.alloc(HEADER_BYTES);
   header.write(MAGIC, 'latin1');
   header.writeUInt16LE(FORMAT_VERSION, 8);
-  header.writeUInt16LE(RECORD_BYTES, 10);
+  header.writeUInt16LE(RECORD_BYTES + policySlots * POLICY_SLOT_BYTES, 10);
   return header;
+}
+
+export function recordBytesOf(header: Buffer): number {
+  return header.readUInt16LE(10);
 }
 
 /** The number of records in a file of this size that starts with these bytes. */
@@ -65,8 +61,12 @@ export function checkHeader(header: Buffer, fileBytes: number, name: string): nu
   if (version !== FORMAT_VERSION) {
     throw new UserError(`${name} has format version ${version}, and this Rookery reads version ${FORMAT_VERSION}`);
   }
-  const records = (fileBytes - HEADER_BYTES) / RECORD_BYTES;
-  if (header.readUInt16LE(10) !== RECORD_BYTES || !Number.isInteger(records)) {
+  const slots = (recordBytesOf(header) - RECORD_BYTES) / POLICY_SLOT_BYTES;
+  if (!Number.isInteger(slots) || slots < 0 || slots > MAX_POLICY_SLOTS) {
+    throw new UserError(`${name} is damaged: its header gives an impossible size of record`);
+  }
+  const records = (fileBytes - HEADER_BYTES) / recordBytesOf(header);
+  if (!Number.isInteger(records)) {
     throw new UserError(`${name} is damaged or cut short: it ends inside a record`);
   }
   return records;
@@ -100,7 +100,8 @@ export function writeRecord(view: DataView, at: number, position: Position, labe
   }
   for (let word = count >> 3; word < 4; word++, codes = 0) view.setInt32(at + PIECES + 4 * word, codes, true);
 
-  const { score, result } = labels;
+  const { result } = labels;
+  const score = scoreFor(labels);
   const storedScore = score === undefined ? NO_SCORE : Math.max(-MAX_SCORE, Math.min(MAX_SCORE, Math.round(score)));
   view.setInt16(at + SCORE, storedScore, true);
   view.setUint16(at + MOVE, labels.move ?? 0, true);
@@ -179,4 +180,23 @@ export function readLabels(view: DataView, at: number): Labels {
     blackRating: view.getUint16(at + BLACK_RATING, true) || undefined,
     game: readGame(view, at),
   };
+}
+
+/** Fills the slots after the record at `at` with the likeliest moves. */
+export function writePolicy(view: DataView, at: number, slots: number, policy: readonly WeightedMove[] = []): void {
+  for (let slot = 0, to = at + RECORD_BYTES; slot < slots; slot++, to += POLICY_SLOT_BYTES) {
+    view.setUint16(to, policy[slot]?.move ?? 0, true);
+    view.setUint16(to + 2, Math.round(CERTAINTY * (policy[slot]?.probability ?? 0)), true);
+  }
+}
+
+export function readPolicy(view: DataView, at: number, recordBytes: number): WeightedMove[] | undefined {
+  let policy: WeightedMove[] | undefined;
+  for (let from = at + RECORD_BYTES; from < at + recordBytes; from += POLICY_SLOT_BYTES) {
+    const move = view.getUint16(from, true);
+    if (move === 0) break;
+    policy ??= [];
+    policy.push({ move, probability: view.getUint16(from + 2, true) / CERTAINTY });
+  }
+  return policy;
 }

@@ -1,15 +1,16 @@
 /** Labels positions with Stockfish. The output depends on the settings alone, not on concurrency or interruptions. */
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import type { Position } from '../../core/chess/position.ts';
-import { isUserError, UserError } from '../../core/errors.ts';
+import { UserError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
-import { type PgnGame, readPgn } from '../../data/pgn.ts';
+import { checkIsFile } from '../../data/compression.ts';
+import { type Entry, tryEntry } from '../../data/entries.ts';
+import { gameEntries, type PlayedGame } from '../../data/pgn-games.ts';
 import { HEADER_BYTES, makeHeader, RECORD_BYTES } from '../../data/training-format.ts';
 import { UciClient } from '../../protocol/client.ts';
 import { runInOrder } from '../../runtime/jobs.ts';
 import { PartialFile } from '../../runtime/partial-file.ts';
-import { labelPlayedGame, labelSelfPlayGame, playThrough } from './label-games.ts';
+import { labelPlayedGame, labelSelfPlayGame } from './label-games.ts';
 
 export interface GenerateSettings {
   /** PGN files to draw roots from. With none, the teacher plays itself. */
@@ -43,7 +44,12 @@ export interface GenerateSummary {
 interface Job {
   firstGame: number;
   /** `undefined` stands for a game of self-play. */
-  games: (PgnGame | undefined)[];
+  games: (SourceGame | undefined)[];
+}
+
+interface SourceGame {
+  path: string;
+  entry: Entry<PlayedGame>;
 }
 
 interface JobResult {
@@ -58,6 +64,7 @@ const SELF_PLAY_GAMES_PER_JOB = 2;
 const TEACHER_HASH_MB = 4;
 
 export async function generate(settings: GenerateSettings, run: GenerateRun): Promise<GenerateSummary> {
+  await Promise.all(settings.games.map(checkIsFile));
   const sources = await Promise.all(settings.games.map(async (path) => [resolve(path), (await stat(path)).size]));
   const teachers: UciClient[] = [];
   let output: PartialFile<{ games: number; skippedGames: number }> | undefined;
@@ -97,18 +104,18 @@ export async function generate(settings: GenerateSettings, run: GenerateRun): Pr
 }
 
 /** Takes a game from each file in turn, so that a run that stops early has still seen them all. */
-async function* interleave(paths: readonly string[]): AsyncGenerator<PgnGame> {
-  const readers = new Set(paths.map((path) => readPgn(path)));
+async function* interleave(paths: readonly string[]): AsyncGenerator<SourceGame> {
+  const readers = new Map(paths.map((path) => [gameEntries(path, {}), path]));
   try {
     while (readers.size > 0) {
-      for (const reader of readers) {
+      for (const [reader, path] of readers) {
         const next = await reader.next();
         if (next.done) readers.delete(reader);
-        else yield next.value;
+        else yield { path, entry: next.value };
       }
     }
   } finally {
-    await Promise.all([...readers].map((reader) => reader.return(undefined)));
+    await Promise.all([...readers.keys()].map((reader) => reader.return(undefined)));
   }
 }
 
@@ -131,18 +138,15 @@ async function runJob(job: Job, teacher: UciClient, settings: GenerateSettings):
   const records: Buffer[] = [];
   const skipped: string[] = [];
   await teacher.newGame();
-  for (const [offset, pgn] of job.games.entries()) {
+  for (const [offset, source] of job.games.entries()) {
     const game = job.firstGame + offset;
     const labelling = { teacher, depth, rootsPerGame, game, random: new Random(seed, game) };
-    let lastPosition: Position | undefined;
-    try {
-      lastPosition = pgn && playThrough(pgn);
-    } catch (error) {
-      if (!isUserError(error)) throw error;
-      skipped.push(`game ${game + 1}: ${error.message}`);
+    if (!source) {
+      records.push(...(await labelSelfPlayGame(labelling)));
       continue;
     }
-    records.push(...(await (lastPosition ? labelPlayedGame(lastPosition, labelling) : labelSelfPlayGame(labelling))));
+    const played = tryEntry(source.path, source.entry, { onSkip: (report) => skipped.push(report) });
+    if (played) records.push(...(await labelPlayedGame(played.position, labelling)));
   }
   return { records: Buffer.concat(records), skipped, games: job.games.length };
 }

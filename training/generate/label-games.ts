@@ -6,10 +6,7 @@ import { NO_MOVE } from '../../core/chess/move.ts';
 import { legalMoves } from '../../core/chess/movegen.ts';
 import { outcomeOf } from '../../core/chess/outcome.ts';
 import type { Position } from '../../core/chess/position.ts';
-import { parseSan } from '../../core/chess/san.ts';
-import { quote, UserError } from '../../core/errors.ts';
 import type { Random } from '../../core/random.ts';
-import type { PgnGame } from '../../data/pgn.ts';
 import type { UciClient } from '../../protocol/client.ts';
 import { labelLineEnds } from './line-labels.ts';
 
@@ -34,17 +31,6 @@ async function labelRoot(
 ): Promise<{ records: Buffer; best?: string }> {
   const { lines, move } = await teacher.search(gameFrom(root), { depth });
   return { records: labelLineEnds(root, lines, game), best: move };
-}
-
-/** The position at the end of a game. Throws a `UserError` if the game cannot be played through. */
-export function playThrough({ tags, moves }: PgnGame): Position {
-  const position = parseFen(tags.get('FEN') ?? START_FEN, { chess960: /960|fischer/i.test(tags.get('Variant') ?? '') });
-  for (const san of moves) {
-    const move = parseSan(position, san);
-    if (move === NO_MOVE) throw new UserError(`illegal move ${quote(san, 20)}`);
-    position.play(move);
-  }
-  return position;
 }
 
 /** Takes the game back from its last position, and labels roots drawn from it at random. */

@@ -1,0 +1,100 @@
+/** The dense layouts of a network's input. None turns the board for Black: `mirror.ts` does that on request. */
+import { lowestBit } from '../chess/bitboard.ts';
+import { MAX_MOVES } from '../chess/move.ts';
+import { ALL_MOVES, generateMoves } from '../chess/movegen.ts';
+import { colorOf, NO_PIECE, type Piece, typeOf, WHITE } from '../chess/pieces.ts';
+import type { Position } from '../chess/position.ts';
+import { fileOf, NO_SQUARE } from '../chess/squares.ts';
+import { MOVES_4096 } from './move-index.ts';
+
+export interface InputEncoding {
+  /** As a model's metadata gives it. */
+  name: string;
+  /** Of one position's tensor. */
+  shape: readonly number[];
+  /** The product of the shape. */
+  size: number;
+  /** Overwrites `size` values from `at` on. */
+  encode(position: Position, into: Float32Array, at: number): void;
+}
+
+/** `mark` sets what is not zero. */
+function defineInput(name: string, shape: readonly number[], mark: InputEncoding['encode']): InputEncoding {
+  const size = shape.reduce((product, length) => product * length);
+  return {
+    name,
+    shape,
+    size,
+    encode(position, into, at) {
+      into.fill(0, at, at + size);
+      mark(position, into, at);
+    },
+  };
+}
+
+/** White's pawn to king, then Black's. */
+function planeOf(piece: Piece): number {
+  return 6 * colorOf(piece) + typeOf(piece) - 1;
+}
+
+function markPiecePlanes({ board }: Position, into: Float32Array, at: number): void {
+  for (let square = 0; square < 64; square++) {
+    if (board[square] !== NO_PIECE) into[at + 64 * planeOf(board[square]) + square] = 1;
+  }
+}
+
+/** NeuralCaissa's: [plane][rank][file], rank 1 first. */
+export const PLANES_12 = defineInput('planes-12', [12, 8, 8], markPiecePlanes);
+
+/** Blundernet's: [rank][file][plane], rank 1 first. After the pieces: the turn, four castling rights, the move number. */
+export const PLANES_18 = defineInput('planes-18', [8, 8, 18], (position, into, at) => {
+  const { board, side, castling, fullmoveNumber } = position;
+  for (let square = 0, cell = at; square < 64; square++, cell += 18) {
+    if (board[square] !== NO_PIECE) into[cell + planeOf(board[square])] = 1;
+    into[cell + 12] = side === WHITE ? 1 : 0;
+    for (let right = 0; right < 4; right++) into[cell + 13 + right] = (castling >> right) & 1;
+    into[cell + 17] = fullmoveNumber / 200;
+  }
+});
+
+/** chesslm's: the 12 planes, the turn as +1 or -1, four castling rights, the en passant file, the halfmove clock. */
+export const FEATURES_782 = defineInput('features-782', [782], (position, into, at) => {
+  markPiecePlanes(position, into, at);
+  into[at + 768] = position.side === WHITE ? 1 : -1;
+  for (let right = 0; right < 4; right++) into[at + 769 + right] = (position.castling >> right) & 1;
+  if (position.enPassant !== NO_SQUARE) into[at + 773 + fileOf(position.enPassant)] = 1;
+  into[at + 781] = Math.min(position.halfmoveClock, 150) / 150;
+});
+
+export const PLANES_77_BYTES = 77 * 8;
+const TURN_PLANE = 12;
+const FIRST_MOVE_PLANE = 13;
+const moves = new Int32Array(MAX_MOVES);
+
+/** Overwrites 616 bytes with the 77 planes, lowest bit first: a byte is a rank, and a plane is eight from rank 8 down. */
+export function packPlanes77(position: Position, into: Uint8Array, at: number): void {
+  into.fill(0, at, at + PLANES_77_BYTES);
+  for (let square = 0; square < 64; square++) {
+    const piece = position.board[square];
+    if (piece === NO_PIECE) continue;
+    const plane = 2 * (typeOf(piece) - 1) + colorOf(piece);
+    into[at + 8 * plane + 7 - (square >> 3)] |= 1 << fileOf(square);
+  }
+  if (position.side === WHITE) into.fill(0xff, at + 8 * TURN_PLANE, at + 8 * FIRST_MOVE_PLANE);
+  for (let left = generateMoves(position, ALL_MOVES, moves, 0); left > 0; left--) {
+    const index = MOVES_4096.indexOf(position, moves[left - 1]);
+    into[at + 8 * FIRST_MOVE_PLANE + (index >> 3)] |= 1 << (index & 7);
+  }
+}
+
+const packed = new Uint8Array(PLANES_77_BYTES);
+
+/** The dataset project's: [plane][rank][file], rank 8 first. Pieces by type and then colour, the turn, the legal moves. */
+export const PLANES_77 = defineInput('planes-77', [77, 8, 8], (position, into, at) => {
+  packPlanes77(position, packed, 0);
+  for (let byte = 0; byte < PLANES_77_BYTES; byte++) {
+    for (let bits = packed[byte]; bits !== 0; bits &= bits - 1) into[at + 8 * byte + lowestBit(bits)] = 1;
+  }
+});
+
+export const INPUT_ENCODINGS: readonly InputEncoding[] = [PLANES_12, PLANES_18, PLANES_77, FEATURES_782];

@@ -1,0 +1,77 @@
+/** The layouts of a policy head's outputs. */
+import { castledKingSquare } from '../chess/castling.ts';
+import { CASTLING, isPromotion, type Move, moveFrom, moveKind, moveTo, NO_MOVE, promotionType } from '../chess/move.ts';
+import { legalMoves } from '../chess/movegen.ts';
+import { QUEEN } from '../chess/pieces.ts';
+import type { Position } from '../chess/position.ts';
+import { fileOf, isOnBoard, makeSquare, rankOf, type Square } from '../chess/squares.ts';
+
+export interface MoveEncoding {
+  name: string;
+  size: number;
+  /** The move must be legal. */
+  indexOf(position: Position, move: Move): number;
+}
+
+/** As in coordinate notation: castling is the king's two steps, or in Chess960 the king taking its own rook. */
+function targetOf(position: Position, move: Move): Square {
+  const to = moveTo(move);
+  return moveKind(move) === CASTLING && !position.chess960 ? castledKingSquare(moveFrom(move), to) : to;
+}
+
+/** (files, ranks), clockwise from straight ahead for White. */
+// biome-ignore format: one compass a line
+const DIRECTIONS = [[0, 1], [1, 1], [1, 0], [1, -1], [0, -1], [-1, -1], [-1, 0], [-1, 1]];
+// biome-ignore format: one compass a line
+const KNIGHT_JUMPS = [[1, 2], [2, 1], [2, -1], [1, -2], [-1, -2], [-2, -1], [-2, 1], [-1, 2]];
+/** By move code: the eight directions at a distance of one, then of two and so on, then the knight's jumps. */
+const STEPS = [1, 2, 3, 4, 5, 6, 7]
+  .flatMap((distance) => DIRECTIONS.map(([files, ranks]) => [distance * files, distance * ranks]))
+  .concat(KNIGHT_JUMPS);
+
+/** By 64 x origin + target. */
+const STEP_INDICES = new Uint16Array(64 * 64);
+for (let from = 0; from < 64; from++) {
+  STEPS.forEach(([files, ranks], code) => {
+    const file = fileOf(from) + files;
+    const rank = rankOf(from) + ranks;
+    if (isOnBoard(file, rank)) STEP_INDICES[64 * from + makeSquare(file, rank)] = 64 * code + (from ^ 56);
+  });
+}
+
+/** 64 x move code + the origin, counted from a8. All four promotions share an index. */
+export const MOVES_4096: MoveEncoding = {
+  name: 'moves-4096',
+  size: 4096,
+  indexOf: (position, move) => STEP_INDICES[64 * moveFrom(move) + targetOf(position, move)],
+};
+
+function fileMajor(square: Square): number {
+  return 8 * fileOf(square) + rankOf(square);
+}
+
+/** Counts the 22 pairs of files: by origin, and then straight on, towards a, towards h. */
+function promotionLane(fromFile: number, toFile: number): number {
+  if (fromFile === 0) return toFile;
+  return 3 * fromFile - 1 + (toFile === fromFile ? 0 : toFile < fromFile ? 1 : 2);
+}
+
+/** 64 x origin + target, both file by file; then 176 promotions by lane, piece (q, r, b, n) and colour. */
+export const MOVES_4272: MoveEncoding = {
+  name: 'moves-4272',
+  size: 4272,
+  indexOf(position, move) {
+    const from = moveFrom(move);
+    const to = targetOf(position, move);
+    if (!isPromotion(move)) return 64 * fileMajor(from) + fileMajor(to);
+    return 4096 + 8 * promotionLane(fileOf(from), fileOf(to)) + 2 * (QUEEN - promotionType(move)) + position.side;
+  },
+};
+
+export const MOVE_ENCODINGS: readonly MoveEncoding[] = [MOVES_4096, MOVES_4272];
+
+/** The legal move with this index, or `NO_MOVE`. Where promotions share the index, the queen's. */
+export function moveAtIndex(encoding: MoveEncoding, position: Position, index: number): Move {
+  const moves = legalMoves(position).filter((move) => encoding.indexOf(position, move) === index);
+  return moves.find((move) => isPromotion(move) && promotionType(move) === QUEEN) ?? moves[0] ?? NO_MOVE;
+}

@@ -1,0 +1,112 @@
+/** Opens a file that may be compressed. Its first bytes tell how, since browsers unpack downloads and keep the name. */
+import { createReadStream } from 'node:fs';
+import { open, stat } from 'node:fs/promises';
+import { pipeline } from 'node:stream';
+import { promisify } from 'node:util';
+import { createGunzip } from 'node:zlib';
+import type { Entry, Options, ZipFile } from 'yauzl';
+import { isUserError, messageOf, UserError } from '../core/errors.ts';
+
+export type Bytes = AsyncIterable<Buffer>;
+
+/** Four bytes of Zstandard can stand for 128 KiB, so this bounds what one step holds to 32 MiB. */
+const ZSTD_STEP_BYTES = 1024;
+const TEXT_ENDING = /\.(pgn|epd|fen|csv|tsv|json|jsonl|ndjson)$/i;
+
+async function compressionOf(path: string): Promise<'gzip' | 'zstd' | 'zip' | undefined> {
+  await checkIsFile(path);
+  const file = await open(path);
+  const { buffer } = await file.read(Buffer.alloc(4), 0, 4, 0).finally(() => file.close());
+  const magic = buffer.readUInt32LE();
+  if ((magic & 0xffff) === 0x8b1f) return 'gzip';
+  // The parallel compressor starts with a frame that readers skip.
+  if (magic === 0xfd2fb528 || magic >>> 4 === 0x184d2a5) return 'zstd';
+  return magic === 0x04034b50 || magic === 0x06054b50 ? 'zip' : undefined;
+}
+
+export async function checkIsFile(path: string): Promise<void> {
+  const stats = await stat(path).catch((error) => {
+    throw error.code === 'ENOENT' ? new UserError(`there is no file ${path}`) : error;
+  });
+  if (!stats.isFile()) throw new UserError(`${path} is ${stats.isDirectory() ? 'a folder, ' : ''}not a file`);
+}
+
+/** Yields the unpacked bytes of a file, or of each member of a zip archive in turn. */
+export async function* openUnpacked(path: string): AsyncGenerator<Bytes> {
+  const compression = await compressionOf(path);
+  if (compression === undefined) yield createReadStream(path);
+  else if (compression === 'zstd') yield namingDamage(path, unpackZstd(createReadStream(path)));
+  else if (compression === 'zip') yield* namingDamage(path, unpackZip(path));
+  else {
+    // A failure of either stream reaches whoever reads the last.
+    const unpacked = pipeline(createReadStream(path), createGunzip({ chunkSize: 65_536 }), () => {});
+    yield namingDamage(path, unpacked);
+  }
+}
+
+function damage(path: string, error: unknown): unknown {
+  if (isUserError(error) || (error instanceof Error && 'syscall' in error)) return error;
+  return new UserError(`${path} is damaged or cut short: ${messageOf(error)}`);
+}
+
+async function* namingDamage<T>(path: string, items: AsyncIterable<T>): AsyncGenerator<T> {
+  try {
+    yield* items;
+  } catch (error) {
+    throw damage(path, error);
+  }
+}
+
+async function* unpackZstd(packed: Bytes): AsyncGenerator<Buffer> {
+  const { Decompress } = await import('fzstd');
+  const blocks: Buffer[] = [];
+  const decoder = new Decompress((block) => blocks.push(Buffer.from(block)));
+  for await (const chunk of packed) {
+    for (let at = 0; at < chunk.length; at += ZSTD_STEP_BYTES) {
+      decoder.push(chunk.subarray(at, at + ZSTD_STEP_BYTES));
+      yield* blocks.splice(0);
+    }
+  }
+  decoder.push(new Uint8Array(0), true);
+  yield* blocks;
+}
+
+async function openZip(path: string): Promise<{ zip: ZipFile; members: Entry[] }> {
+  const { default: yauzl } = await import('yauzl');
+  const zip = await promisify<string, Options, ZipFile>(yauzl.open)(path, { autoClose: false });
+  const entries: Entry[] = [];
+  await new Promise((resolve, reject) => {
+    zip.on('entry', (entry) => entries.push(entry));
+    zip.on('end', resolve).on('error', reject);
+  }).catch((error) => {
+    zip.close();
+    throw error;
+  });
+  // Archives also hold folders, read-me files and the hidden files of macOS.
+  const files = entries.filter(({ fileName }) => !/\/$|(^|\/)(\.|__MACOSX)[^/]/.test(fileName));
+  const ending = files.map(({ fileName }) => TEXT_ENDING.exec(fileName)?.[0].toLowerCase()).find(Boolean) ?? '';
+  return { zip, members: files.filter(({ fileName }) => fileName.toLowerCase().endsWith(ending)) };
+}
+
+async function* unpackZip(path: string): AsyncGenerator<Bytes> {
+  const { zip, members } = await openZip(path);
+  try {
+    for (const member of members) {
+      const stream = await promisify<Entry, Bytes>(zip.openReadStream.bind(zip))(member);
+      yield namingDamage(path, stream);
+    }
+  } finally {
+    zip.close();
+  }
+}
+
+/** The name that tells the format: `games.pgn` for `games.pgn.gz`, and the first member's for a zip archive. */
+export async function unpackedName(path: string): Promise<string> {
+  const name = path.replace(/\.(gz|gzip|zst|zstd|zip)$/i, '');
+  if ((await compressionOf(path)) !== 'zip') return name;
+  const { zip, members } = await openZip(path).catch((error) => {
+    throw damage(path, error);
+  });
+  zip.close();
+  return members.find(({ fileName }) => TEXT_ENDING.test(fileName))?.fileName ?? name;
+}

@@ -1,0 +1,61 @@
+/** How every reader treats a bad game or row: it is skipped and reported, and a file with no good one is an error. */
+import { isUserError, UserError } from '../core/errors.ts';
+
+/** A game or row that has been found but not yet understood, so that passing over it costs little. */
+export interface Entry<T> {
+  /** Where it starts: the line in a text file, and otherwise the row. From 1. */
+  line: number;
+  /** Throws a `UserError` if it is bad. */
+  read(): T;
+}
+
+/** A fault on a known line of an entry that spans several. */
+export class LineError extends UserError {
+  constructor(
+    message: string,
+    readonly line: number,
+  ) {
+    super(message);
+  }
+}
+
+export interface ReadOptions {
+  /** Gets `FILE:LINE: cause` for each bad game or row. Without it, the first one is an error. */
+  onSkip?(report: string): void;
+  /** Read castling rights as in Chess960, also where the file does not say so. */
+  chess960?: boolean;
+}
+
+/** `undefined` for a bad entry. */
+export function tryEntry<T>(path: string, entry: Entry<T>, { onSkip }: ReadOptions): T | undefined {
+  try {
+    return entry.read();
+  } catch (error) {
+    if (!isUserError(error)) throw error;
+    const report = `${path}:${error instanceof LineError ? error.line : entry.line}: ${error.message}`;
+    if (!onSkip) throw new UserError(report);
+    onSkip(report);
+    return undefined;
+  }
+}
+
+export function nothingGoodIn(path: string, entries: number): UserError {
+  return new UserError(entries === 0 ? `${path} holds no games or rows` : `${path} holds no good game or row`);
+}
+
+export async function* readEntries<T>(
+  path: string,
+  entries: AsyncIterable<Entry<T>>,
+  options: ReadOptions,
+): AsyncGenerator<T> {
+  let found = 0;
+  let hasGood = false;
+  for await (const entry of entries) {
+    found++;
+    const item = tryEntry(path, entry, options);
+    if (item === undefined) continue;
+    hasGood = true;
+    yield item;
+  }
+  if (!hasGood) throw nothingGoodIn(path, found);
+}

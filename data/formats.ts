@@ -1,0 +1,69 @@
+/** Which format a file's name stands for, and the reader of each. */
+import { UserError } from '../core/errors.ts';
+import type { Row } from './columns.ts';
+import { unpackedName } from './compression.ts';
+import { csvEntries } from './csv.ts';
+import { type Entry, readEntries } from './entries.ts';
+import { epdEntries, sampleOfEpd } from './epd.ts';
+import { jsonEntries } from './json-lines.ts';
+import { gameEntries, samplesOfGame } from './pgn-games.ts';
+import { type RowOptions, samplesOfRow } from './rows.ts';
+import type { Sample } from './sample.ts';
+
+export type Format = 'pgn' | 'epd' | 'csv' | 'json' | 'parquet' | 'rkd';
+
+const FORMATS = new Map<string, Format>([
+  ['pgn', 'pgn'],
+  ['epd', 'epd'],
+  ['fen', 'epd'],
+  ['csv', 'csv'],
+  ['tsv', 'csv'],
+  ['jsonl', 'json'],
+  ['ndjson', 'json'],
+  ['json', 'json'],
+  ['parquet', 'parquet'],
+  ['rkd', 'rkd'],
+]);
+
+export async function formatOf(path: string): Promise<Format> {
+  const format = FORMATS.get(/\.(\w+)$/.exec(await unpackedName(path))?.[1].toLowerCase() ?? '');
+  if (format) return format;
+  throw new UserError(`the format of ${path} is unknown: its name must end in .${[...FORMATS.keys()].join(', .')}`);
+}
+
+/** The samples of one game or row. They may be gone through more than once. */
+export type SampleEntry = Entry<Iterable<Sample>>;
+
+/** Games and rows that carry no id of their own are numbered from `firstId`. */
+export async function* sampleEntries(path: string, options: RowOptions, firstId = 1): AsyncGenerator<SampleEntry> {
+  async function* numbered<T>(
+    entries: AsyncIterable<Entry<T>>,
+    toSamples: (item: T, id: number) => Iterable<Sample>,
+  ): AsyncGenerator<SampleEntry> {
+    let nextId = firstId;
+    for await (const { line, read } of entries) {
+      const id = nextId++ >>> 0;
+      yield { line, read: () => toSamples(read(), id) };
+    }
+  }
+  const fromRow = (row: Row, id: number): Iterable<Sample> => samplesOfRow(row, id, options);
+  switch (await formatOf(path)) {
+    case 'pgn':
+      return yield* numbered(gameEntries(path, options), samplesOfGame);
+    case 'epd':
+      return yield* numbered(epdEntries(path, options), (record, id) => [sampleOfEpd(record, id)]);
+    case 'csv':
+      return yield* numbered(csvEntries(path), fromRow);
+    case 'json':
+      return yield* numbered(jsonEntries(path), fromRow);
+    case 'parquet':
+      return yield* numbered((await import('./parquet-reader.ts')).parquetEntries(path), fromRow);
+    case 'rkd':
+      return yield* (await import('./training-file.ts')).recordEntries(path);
+  }
+}
+
+/** Streams every sample of a file in any format. */
+export async function* readSamples(path: string, options: RowOptions = {}): AsyncGenerator<Sample> {
+  for await (const samples of readEntries(path, sampleEntries(path, options), options)) yield* samples;
+}

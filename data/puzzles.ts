@@ -1,0 +1,84 @@
+/** Lichess's puzzles. `Moves` starts with the opponent's mistake; a file with `Solution` starts with the answer. */
+import { makeFen } from '../core/chess/fen.ts';
+import type { Move } from '../core/chess/move.ts';
+import type { Position } from '../core/chess/position.ts';
+import { UserError } from '../core/errors.ts';
+import type { Row } from './columns.ts';
+import { csvEntries } from './csv.ts';
+import { type Entry, type ReadOptions, readEntries } from './entries.ts';
+import {
+  isMissing,
+  listOf,
+  parseGameId,
+  parseMove,
+  parseNumber,
+  parsePosition,
+  parseRating,
+  textOf,
+} from './fields.ts';
+import type { Sample } from './sample.ts';
+
+export interface Puzzle {
+  id?: string;
+  /** The solver is to move. The opponent's mistake, where the file has it, is in the history. */
+  position: Position;
+  /** Of `position`. */
+  fen: string;
+  /** The whole line: the solver's move, the reply, the solver's move and so on. */
+  solution: Move[];
+  rating?: number;
+  popularity?: number;
+  themes: string[];
+}
+
+export function isPuzzle(row: Row): boolean {
+  return 'solution' in row || ('moves' in row && ('puzzleId' in row || 'rating' in row || 'themes' in row));
+}
+
+export function parsePuzzle(row: Row, { chess960 }: ReadOptions = {}): Puzzle {
+  if (!isPuzzle(row)) throw new UserError('a puzzle needs the columns PuzzleId, FEN and Moves or Solution');
+  const position = parsePosition(row.fen, chess960);
+  const firstPly = 'solution' in row ? 0 : 1;
+  const line = listOf(row.solution ?? row.moves, 'Moves').map((text) => {
+    const move = parseMove(position, text);
+    position.play(move);
+    return move;
+  });
+  if (line.length <= firstPly) throw new UserError('the puzzle has no move for the solver');
+  while (position.ply > firstPly) position.undo();
+  return {
+    id: isMissing(row.puzzleId) ? undefined : textOf(row.puzzleId, 'PuzzleId'),
+    position,
+    fen: makeFen(position),
+    solution: line.slice(firstPly),
+    rating: parseRating(row.rating, 'Rating'),
+    popularity: parseNumber(row.popularity, 'Popularity'),
+    themes: listOf(row.themes, 'Themes'),
+  };
+}
+
+async function* puzzleEntries(path: string, options: ReadOptions): AsyncGenerator<Entry<Puzzle>> {
+  for await (const { line, read } of csvEntries(path)) yield { line, read: () => parsePuzzle(read(), options) };
+}
+
+export function readPuzzles(path: string, options: ReadOptions = {}): AsyncGenerator<Puzzle> {
+  return readEntries(path, puzzleEntries(path, options), options);
+}
+
+/** One sample for each of the solver's moves. The puzzle's rating stands for both players'. */
+export function samplesOfPuzzle(row: Row, rowNumber: number, options: ReadOptions): Iterable<Sample> {
+  const { id, position, solution, rating } = parsePuzzle(row, options);
+  // Two puzzles from one game must not land in different splits.
+  const source = typeof row.gameUrl === 'string' ? /\.org\/(\w{8})/.exec(row.gameUrl)?.[1] : undefined;
+  const game = parseGameId(source ?? id) ?? rowNumber;
+  const firstPly = position.ply;
+  return {
+    *[Symbol.iterator]() {
+      while (position.ply > firstPly) position.undo();
+      for (const [ply, move] of solution.entries()) {
+        if (ply % 2 === 0) yield { position, move, whiteRating: rating, blackRating: rating, game };
+        position.play(move);
+      }
+    },
+  };
+}
