@@ -46,7 +46,13 @@ async function bundle(input: Record<string, string>): Promise<void> {
     input,
     external: /^node:/,
     makeAbsoluteExternalsRelative: false,
-    plugins: [separateEngines, nodeResolve({ exportConditions: ['node'] }), commonjs(), json(), stripTypes],
+    plugins: [
+      separateEngines,
+      nodeResolve({ exportConditions: ['node'], preferBuiltins: true }),
+      commonjs(),
+      json(),
+      stripTypes,
+    ],
     onwarn(warning) {
       if (!/node_modules/.test(warning.id ?? warning.ids?.[0] ?? '')) throw new Error(warning.message);
     },
