@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 
 /** Runs jobs side by side, each on a worker of its own, and yields their results in the jobs' order. */
 export async function* runInOrder<J, W, R>(
-  jobs: AsyncIterable<J>,
+  jobs: AsyncIterable<J> | Iterable<J>,
   workers: readonly W[],
   run: (job: J, worker: W) => Promise<R>,
 ): AsyncGenerator<R> {
