@@ -2,7 +2,7 @@ import { makeCoordinates } from '../core/chess/coordinates.ts';
 import { makeFen } from '../core/chess/fen.ts';
 import { type Game, replay } from '../core/chess/game.ts';
 import type { Choice } from '../core/engine.ts';
-import { UserError } from '../core/errors.ts';
+import { quote, UserError } from '../core/errors.ts';
 import type { Limits } from '../core/limits.ts';
 import { findOption, type Option, type OptionValue, parseOptionValue } from '../core/options.ts';
 import { CHESS_960 } from '../core/standard-options.ts';
@@ -19,6 +19,7 @@ const SEARCH_GRACE_MS = 10_000;
 const UNTIMED_SEARCH_TIMEOUT_MS = 3_600_000;
 const MAX_LINES = 500;
 const MAX_MESSAGES = 50;
+const MAX_NAME_LENGTH = 200;
 
 export interface SearchResult extends Partial<Choice> {
   /** The last scored report for each rank, best first. */
@@ -38,8 +39,6 @@ export interface SearchControls {
 
 /** Drives any UCI engine. An engine that hangs, crashes or floods is killed, and the call throws an `EngineFailure`. */
 export class UciClient {
-  /** From `id name`. */
-  name = '';
   readonly options: Option[] = [];
   /** The latest `info string`s, which is where an engine says why it has no move. */
   readonly messages: string[] = [];
@@ -47,23 +46,32 @@ export class UciClient {
 
   private constructor(private readonly engine: EngineProcess) {}
 
-  /** Returns once the engine has taken its options and is ready. */
+  /** Returns once the engine has taken its options and is ready. `signal` gives up the wait and ends the process. */
   static async start(
     command: Command,
     options: Readonly<Record<string, OptionValue>> = {},
     handshakeTimeoutMs: number = HANDSHAKE_TIMEOUT_MS,
+    signal?: AbortSignal,
   ): Promise<UciClient> {
     const client = new UciClient(new EngineProcess(command));
+    const giveUp = (): Promise<void> => client.close();
+    signal?.addEventListener('abort', giveUp);
     try {
       await client.shakeHands(handshakeTimeoutMs);
-      client.name ||= command.file;
       for (const [name, value] of Object.entries(options)) client.setOption(name, value);
       await client.ready();
       return client;
     } catch (error) {
       await client.close();
       throw error;
+    } finally {
+      signal?.removeEventListener('abort', giveUp);
     }
+  }
+
+  /** From `id name`, or else the command line. */
+  get name(): string {
+    return this.engine.name;
   }
 
   get isAlive(): boolean {
@@ -76,6 +84,10 @@ export class UciClient {
 
   /** Throws a `UserError` unless the engine declared the option and admits the value. */
   setOption(name: string, value: OptionValue): void {
+    if (!this.hasOption(name)) {
+      const names = this.options.map((option) => option.name).join(', ') || 'none';
+      throw new UserError(`${this.name} has no option named ${quote(name)}; it has ${names}`);
+    }
     const option = findOption(this.options, name);
     const checked = parseOptionValue(option, String(value));
     if (/[\r\n]/.test(String(checked))) throw new UserError(`option ${option.name} cannot hold a line break`);
@@ -112,7 +124,7 @@ export class UciClient {
       if (tokens[0] !== 'info') return undefined;
       const info = this.readInfo(tokens);
       const { rank = 1 } = info;
-      if (info.score && rank >= 1 && rank <= MAX_LINES) lines[rank - 1] = info;
+      if (info.score && Number.isInteger(rank) && rank >= 1 && rank <= MAX_LINES) lines[rank - 1] = info;
       nodes = info.nodes ?? nodes;
       onInfo?.(info);
       return undefined;
@@ -133,7 +145,10 @@ export class UciClient {
 
   private async shakeHands(timeoutMs: number): Promise<void> {
     await this.engine.ask(['uci'], 'uciok', timeoutMs, (line) => {
-      if (line.startsWith('id name')) this.name = line.slice('id name'.length).trim();
+      const [first, second, ...rest] = words(line.replace(/\p{Cc}/gu, ' '));
+      if (first === 'id' && second === 'name' && rest.length > 0) {
+        this.engine.name = rest.join(' ').slice(0, MAX_NAME_LENGTH);
+      }
       const option = line.startsWith('option') ? parseOption(line) : undefined;
       if (option) this.options.push(option);
       return line === 'uciok' || undefined;

@@ -15,8 +15,10 @@ export class EngineFailure extends UserError {
   }
 }
 
-/** More than this between one request and the next is a flood. */
-const MAX_REPLY_BYTES = 128 << 20;
+/** More than this, on stdout and stderr together, between one request and the next is a flood. */
+const MAX_REPLY_BYTES = 32 << 20;
+/** How long the last output and the exit code may trail the first sign that an engine has gone. */
+const LAST_WORDS_MS = 500;
 const QUIT_TIMEOUT_MS = 2000;
 /** `setTimeout` fires at once for anything longer. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -28,6 +30,8 @@ interface Request {
 
 /** Another engine's process, as lines in and out. After any failure it is dead, and each later request fails alike. */
 export class EngineProcess {
+  /** What failures call it. */
+  name: string;
   private readonly child: ChildProcess;
   private readonly exited: Promise<void>;
   private request?: Request;
@@ -35,7 +39,8 @@ export class EngineProcess {
   private replyBytes = 0;
   private stderrTail = '';
 
-  constructor(private readonly command: Command) {
+  constructor(command: Command) {
+    this.name = [command.file, ...command.args].join(' ');
     const child = startChild(command, 'pipe');
     this.child = child;
     const lines = new LineSplitter(
@@ -43,12 +48,10 @@ export class EngineProcess {
       () => this.fail('flood', 'printed a line of over 1 MB'),
     );
     child.stdout?.on('data', (chunk: Buffer) => {
-      this.replyBytes += chunk.length;
-      if (this.replyBytes > MAX_REPLY_BYTES) this.fail('flood', 'flooded its output');
-      else lines.push(chunk);
+      if (this.admit(chunk)) lines.push(chunk);
     });
     child.stderr?.on('data', (chunk: Buffer) => {
-      this.stderrTail = (this.stderrTail + chunk.toString()).slice(-200);
+      if (this.admit(chunk)) this.stderrTail = (this.stderrTail + chunk.subarray(-200).toString()).slice(-200);
     });
     // A closed pipe shows as the exit, or as a time-out.
     child.stdin?.on('error', () => {});
@@ -59,10 +62,11 @@ export class EngineProcess {
         resolve();
       });
     });
-    child.once('close', (code, signal) => {
-      const lastWords = this.stderrTail.trim().split('\n').at(-1);
-      this.fail('crash', `exited with ${signal ?? `code ${code}`}${lastWords ? `: ${quote(lastWords, 200)}` : ''}`);
-    });
+    child.once('close', () => this.failAsGone());
+    // `close` never comes if the engine shuts its output and lives on, or dies and leaves its pipes to another process.
+    const awaitLastWords = (): void => void setTimeout(() => this.failAsGone(), LAST_WORDS_MS).unref();
+    child.stdout?.once('end', awaitLastWords);
+    child.once('exit', awaitLastWords);
   }
 
   get isAlive(): boolean {
@@ -115,8 +119,22 @@ export class EngineProcess {
     this.fail('crash', 'was closed');
   }
 
+  private admit(chunk: Buffer): boolean {
+    this.replyBytes += chunk.length;
+    if (this.replyBytes > MAX_REPLY_BYTES) this.fail('flood', 'flooded its output');
+    return this.isAlive;
+  }
+
+  private failAsGone(): void {
+    const { exitCode, signalCode } = this.child;
+    const status = signalCode ?? (exitCode === null ? undefined : `code ${exitCode}`);
+    const lastWords = this.stderrTail.trim().split('\n').at(-1);
+    const what = status ? `exited with ${status}` : 'closed its output';
+    this.fail('crash', lastWords ? `${what}: ${quote(lastWords, 200)}` : what);
+  }
+
   private fail(kind: FailureKind, what: string): void {
-    this.failure ??= new EngineFailure(kind, `${quote(this.command.file, 400)} ${what}`);
+    this.failure ??= new EngineFailure(kind, `${quote(this.name, 400)} ${what}`);
     killChild(this.child);
     this.child.stdout?.destroy();
     this.child.stderr?.destroy();
