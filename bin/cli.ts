@@ -1,12 +1,14 @@
 import yargs from 'yargs';
 import { UserError } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
+import { ARENA_COMMANDS } from './commands/arena/index.ts';
 import { dataCommand } from './commands/data/index.ts';
 import { trainCommand } from './commands/train.ts';
 import { addCommands } from './define-command.ts';
 
 // biome-ignore format: one command a line, in the order of the help text
 const COMMANDS = [
+  ...ARENA_COMMANDS,
   dataCommand,
   trainCommand,
 ];

@@ -11,3 +11,11 @@ export function findStockfish(path: string | undefined = process.env.STOCKFISH_P
   if (path) throw new UserError(`there is no Stockfish program at ${quote(path, 400)}`);
   throw new UserError('Stockfish was not found: install it, or name it with --stockfish or STOCKFISH_PATH');
 }
+
+export function hasStockfish(): boolean {
+  try {
+    return Boolean(findStockfish());
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,13 @@
+import type { PlayerSummary } from './player.ts';
+
+/** A label and its text. Results are put into words once, as facts, for the terminal and the report alike. */
+export type Fact = [label: string, text: string];
+
+export function percent(share: number): string {
+  return `${(100 * share).toFixed(1)}%`;
+}
+
+export function describePlayer({ name, limits, options }: PlayerSummary): string {
+  const settings = Object.entries(options).map(([option, value]) => `${option}=${value}`);
+  return `${name} (${[limits, ...settings].join(', ')})`;
+}

@@ -1,0 +1,83 @@
+/** A match between two players: which games it has, and when it is over. */
+import type { Game } from '../../core/chess/game.ts';
+import { type NamedPlayer, type PlayerSummary, summarisePlayer } from '../player.ts';
+import { runSprt, type Sprt, type SprtResult } from '../stats/sprt.ts';
+import type { GameJob, GameRecord, GameRules } from './game.ts';
+import type { MatchFile } from './match-file.ts';
+import { type GameRunner, playGames } from './play-games.ts';
+import { type Faults, isPlayed, pentanomialOf, type Scoresheet, type Standing, standingOf } from './scoresheet.ts';
+
+export interface Match {
+  /** Names its scoresheet in the match file. */
+  id: string;
+  /** A, then B. Their names differ. */
+  players: [NamedPlayer, NamedPlayer];
+  /** One a pair of games, taken in turn, and from the first again when they run out. */
+  openings: readonly Game[];
+  /** Even. */
+  games: number;
+  rules: GameRules;
+  sprt?: Sprt;
+}
+
+export interface MatchRunner extends GameRunner {
+  file: MatchFile;
+  /** Called at the start, and with each game that ends. */
+  onProgress(result: MatchResult, game?: { job: GameJob; record: GameRecord }): void;
+}
+
+export interface MatchResult extends Standing {
+  players: (PlayerSummary & Faults)[];
+  sprt: SprtResult | null;
+  /** False if the match was interrupted. */
+  complete: boolean;
+}
+
+/** Gives two players of one name, as when an engine meets itself, names that a PGN can tell apart. */
+export function nameApart(a: NamedPlayer, b: NamedPlayer): Match['players'] {
+  if (a.name !== b.name) return [a, b];
+  return [
+    { ...a, name: `${a.name} (A)` },
+    { ...b, name: `${b.name} (B)` },
+  ];
+}
+
+/** Plays the games that the file does not hold yet. */
+export async function runMatch(match: Match, { file, onProgress, ...runner }: MatchRunner): Promise<MatchResult> {
+  const sheet = (): Scoresheet => file.scoresheet(match.id);
+  const isDecided = (): boolean => Boolean(sprtOf(match, sheet())?.accepted);
+  const jobs = isDecided() ? [] : scheduleGames(match).filter(({ index }) => !isPlayed(sheet(), index));
+  const verdict = new AbortController();
+  onProgress(resultOf(match, sheet()));
+  await playGames(
+    jobs,
+    { ...runner, signal: AbortSignal.any([runner.signal, verdict.signal]) },
+    async (job, record) => {
+      // A game that ends just after the test's verdict must not overturn it.
+      await file.add(match.id, job, record, () => !isDecided());
+      if (isDecided()) verdict.abort();
+      onProgress(resultOf(match, sheet()), { job, record });
+    },
+  );
+  return resultOf(match, sheet());
+}
+
+export function scheduleGames({ players: [a, b], openings, games, rules }: Match): GameJob[] {
+  return Array.from({ length: games }, (_, index) => ({
+    index,
+    opening: openings[(index >> 1) % openings.length],
+    players: index % 2 === 0 ? [a, b] : [b, a],
+    rules,
+  }));
+}
+
+function sprtOf({ sprt }: Match, { results }: Scoresheet): SprtResult | null {
+  return sprt ? runSprt(sprt, pentanomialOf(results)) : null;
+}
+
+function resultOf(match: Match, sheet: Scoresheet): MatchResult {
+  const standing = standingOf(sheet);
+  const sprt = sprtOf(match, sheet);
+  const players = match.players.map((player, at) => ({ ...summarisePlayer(player), ...sheet.faults[at] }));
+  return { players, ...standing, sprt, complete: standing.games >= match.games || Boolean(sprt?.accepted) };
+}

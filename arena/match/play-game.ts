@@ -1,0 +1,125 @@
+import { BLACK, type Color, colorName, WHITE } from '../../core/chess/pieces.ts';
+import { quote } from '../../core/errors.ts';
+import type { Limits } from '../../core/limits.ts';
+import type { UciClient } from '../../protocol/client.ts';
+import { EngineFailure } from '../../protocol/engine-process.ts';
+import { reportedError, type Seat, searchTimeoutMs } from '../player.ts';
+import { Clock } from '../time-control.ts';
+import { Adjudicator } from './adjudication.ts';
+import type { Ending, Forfeit, GameJob, GameRecord, PlayedMove } from './game.ts';
+import { lossFor, Referee } from './referee.ts';
+
+/** An engine whose flag has fallen gets this long to answer, which spares a restart and shows how late it was. */
+const LATE_MOVE_WAIT_MS = 1000;
+
+/** `seats` holds White, then Black. Whatever an engine does wrong ends the game, not the call. */
+export async function playGame(job: GameJob, seats: readonly Seat[]): Promise<GameRecord> {
+  const game = new GameInPlay(job, seats);
+  return { ...(await game.play()), moves: game.played };
+}
+
+function forfeit(color: Color, termination: Forfeit, what: string): Ending {
+  return { result: lossFor(color), termination, reason: `${colorName(color)} ${what}` };
+}
+
+function forfeitByFailure(color: Color, error: unknown): Ending {
+  if (!(error instanceof EngineFailure)) throw error;
+  if (error.kind === 'timeout') return forfeit(color, 'time forfeit', `hangs: ${error.message}`);
+  return forfeit(color, 'abandoned', `fails: ${error.message}`);
+}
+
+class GameInPlay {
+  readonly played: PlayedMove[] = [];
+  /** The same moves in coordinate notation. */
+  private readonly moves: string[] = [];
+  private readonly referee: Referee;
+  private readonly adjudicator: Adjudicator;
+  private readonly clocks: (Clock | undefined)[];
+
+  constructor(
+    private readonly job: GameJob,
+    private readonly seats: readonly Seat[],
+  ) {
+    this.referee = new Referee(job.opening.fen);
+    this.adjudicator = new Adjudicator(job.rules.adjudication);
+    this.clocks = job.players.map(({ timeControl }) => timeControl && new Clock(timeControl));
+    for (const move of job.opening.moves) {
+      if (!this.tryMove(move)) throw new Error(`the referee refuses the book move ${move}`);
+    }
+  }
+
+  async play(): Promise<Ending> {
+    const clients: UciClient[] = [];
+    for (const color of [WHITE, BLACK]) {
+      try {
+        clients[color] = await this.seats[color].newGame();
+      } catch (error) {
+        return forfeitByFailure(color, error);
+      }
+    }
+    for (;;) {
+      const { side } = this.referee;
+      const ending =
+        this.referee.ending() ??
+        this.earlyEnding() ??
+        (await this.takeTurn(side, clients[side]).catch((error) => forfeitByFailure(side, error)));
+      if (ending) return ending;
+    }
+  }
+
+  private earlyEnding(): Ending | undefined {
+    const result = this.adjudicator.verdict(this.referee.moveNumber);
+    if (result) return { result, termination: 'adjudication', reason: "Adjudicated on both engines' scores" };
+    if (this.moves.length < this.job.rules.maxPlies) return undefined;
+    return { result: '*', termination: 'unterminated', reason: `Unfinished after ${this.moves.length} plies` };
+  }
+
+  /** Returns an ending only if the mover forfeits. */
+  private async takeTurn(side: Color, client: UciClient): Promise<Ending | undefined> {
+    const clock = this.clocks[side];
+    const limits = this.limitsFor(side);
+    const allowedMs = clock ? clock.remainingMs + this.job.rules.timeMarginMs : Infinity;
+    const timeoutMs = clock ? allowedMs + LATE_MOVE_WAIT_MS : searchTimeoutMs(this.seats[side]);
+    const game = { ...this.job.opening, moves: this.moves };
+    const { move, lines, elapsedMs } = await client.search(game, limits, { timeoutMs });
+
+    if (elapsedMs > allowedMs) {
+      return forfeit(side, 'time forfeit', `loses on time, ${Math.ceil(elapsedMs - allowedMs)} ms late`);
+    }
+    if (move === undefined) {
+      const error = reportedError(client);
+      return forfeit(side, 'illegal move', `gives no move${error ? `: ${error}` : ''}`);
+    }
+    const { score, depth } = lines[0] ?? {};
+    if (!this.tryMove(move, { score, depth, elapsedMs })) {
+      return forfeit(side, 'illegal move', `plays the illegal move ${quote(move, 20)}`);
+    }
+    clock?.press(elapsedMs);
+    this.adjudicator.record(side, score);
+    return undefined;
+  }
+
+  private limitsFor(side: Color): Limits {
+    const { limits } = this.job.players[side];
+    const own = this.clocks[side];
+    if (!own) return limits;
+    // Some engines expect both clocks, so an opponent that has none is shown with the mover's.
+    const [white = own, black = own] = this.clocks;
+    return {
+      ...limits,
+      whiteTimeMs: white.remainingMs,
+      blackTimeMs: black.remainingMs,
+      whiteIncrementMs: white.control.incrementMs,
+      blackIncrementMs: black.control.incrementMs,
+      movesToGo: own.movesToGo,
+    };
+  }
+
+  private tryMove(move: string, search?: PlayedMove['search']): boolean {
+    const san = this.referee.play(move);
+    if (san === undefined) return false;
+    this.moves.push(move);
+    this.played.push({ san, search });
+    return true;
+  }
+}

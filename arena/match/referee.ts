@@ -1,0 +1,53 @@
+import { Chess } from 'chess.js';
+import { BLACK, type Color, colorName, WHITE } from '../../core/chess/pieces.ts';
+import type { Ending, GameResult } from './game.ts';
+
+export function lossFor(color: Color): GameResult {
+  return color === WHITE ? '0-1' : '1-0';
+}
+
+/** Judges moves and results with chess.js, so that a fault in our own board cannot favour our own engines. */
+export class Referee {
+  private readonly board: Chess;
+
+  constructor(fen: string) {
+    this.board = new Chess(fen);
+  }
+
+  get side(): Color {
+    return this.board.turn() === 'w' ? WHITE : BLACK;
+  }
+
+  get moveNumber(): number {
+    return this.board.moveNumber();
+  }
+
+  /** Plays a move given in coordinate notation and returns its SAN, or returns `undefined` if it is illegal. */
+  play(text: string): string | undefined {
+    try {
+      const move = this.board.move({ from: text.slice(0, 2), to: text.slice(2, 4), promotion: text.slice(4) });
+      // chess.js overlooks a promotion piece on a move that is no promotion.
+      if (move.lan === text) return move.san;
+      this.board.undo();
+    } catch {
+      // This is how chess.js refuses a move.
+    }
+    return undefined;
+  }
+
+  /** `undefined` while the game goes on. Draws are claimed as soon as they can be. */
+  ending(): Ending | undefined {
+    if (this.board.isCheckmate()) {
+      return { result: lossFor(this.side), termination: 'normal', reason: `${colorName(this.side ^ 1)} mates` };
+    }
+    const rule = this.drawingRule();
+    return rule ? { result: '1/2-1/2', termination: 'normal', reason: `Draw by ${rule}` } : undefined;
+  }
+
+  private drawingRule(): string | undefined {
+    if (this.board.isStalemate()) return 'stalemate';
+    if (this.board.isInsufficientMaterial()) return 'insufficient material';
+    if (this.board.isThreefoldRepetition()) return 'threefold repetition';
+    return this.board.isDrawByFiftyMoves() ? 'the fifty-move rule' : undefined;
+  }
+}

@@ -1,0 +1,99 @@
+/** The reports' charts, drawn by Observable Plot as inline SVG. */
+import * as Plot from '@observablehq/plot';
+import { parseHTML } from 'linkedom/worker';
+import { Markup } from './html.ts';
+
+const WIDTH = 800;
+const HEIGHT = 280;
+const BLUE = '#4269d0';
+const GREY = '#8b949e';
+const ENGINE_COLORS = [BLUE, '#6cc5b0'];
+const ROW_HEIGHT = 22;
+
+function draw(options: Plot.PlotOptions): Markup {
+  const { document } = parseHTML('<!doctype html><html><body></body></html>');
+  const defaults = { width: WIDTH, height: HEIGHT, marginLeft: 55, marginTop: 30, marginBottom: 45 };
+  return new Markup(Plot.plot({ document, ...defaults, style: { fontSize: '12px' }, ...options }).outerHTML);
+}
+
+export interface Bar {
+  label: string;
+  value: number;
+  /** Written at the bar's end. */
+  text: string;
+}
+
+export function columnChart(bars: readonly Bar[], xLabel: string, y: Plot.ScaleOptions): Markup {
+  return draw({
+    x: { label: xLabel, type: 'band', domain: bars.map(({ label }) => label) },
+    y: { grid: true, ...y },
+    marks: [
+      Plot.barY(bars, { x: 'label', y: 'value', fill: BLUE }),
+      Plot.text(bars, { x: 'label', y: 'value', text: 'text', dy: -9 }),
+      Plot.ruleY([0]),
+    ],
+  });
+}
+
+/** For shares from 0 to 1 with many or long labels. */
+export function rowChart(bars: readonly Bar[], xLabel: string): Markup {
+  return draw({
+    height: ROW_HEIGHT * bars.length + 55,
+    marginTop: 10,
+    marginLeft: 200,
+    marginRight: 130,
+    x: { label: xLabel, domain: [0, 1], tickFormat: '.0%', grid: true },
+    y: { label: null, type: 'band', domain: bars.map(({ label }) => label) },
+    marks: [
+      Plot.axisY({ tickSize: 0, textOverflow: 'ellipsis', lineWidth: 15 }),
+      Plot.barX(bars, { x: 'value', y: 'label', fill: BLUE }),
+      Plot.text(bars, { x: 'value', y: 'label', text: 'text', textAnchor: 'start', dx: 6 }),
+    ],
+  });
+}
+
+export interface TrendPoint {
+  x: number;
+  y: number;
+  /** The ends of a band around the line. */
+  low?: number;
+  high?: number;
+}
+
+/** A line, with a dashed rule at each of `levels`. */
+export function trendChart(points: readonly TrendPoint[], xLabel: string, yLabel: string, levels: number[]): Markup {
+  return draw({
+    x: { label: xLabel, tickFormat: (x: number) => (Number.isInteger(x) ? String(x) : '') },
+    y: { label: yLabel, grid: true, nice: true },
+    marks: [
+      Plot.areaY(points, { x: 'x', y1: 'low', y2: 'high', fill: BLUE, fillOpacity: 0.15 }),
+      Plot.ruleY(levels, { stroke: GREY, strokeDasharray: '4 3' }),
+      Plot.lineY(points, { x: 'x', y: 'y', stroke: BLUE, strokeWidth: 2 }),
+    ],
+  });
+}
+
+export interface Distribution {
+  name: string;
+  isHuman: boolean;
+  /** One a bin, from 0 to 1. */
+  shares: number[];
+}
+
+/** Engines come first, in cool colours, then humans in a warm ramp. The root scale keeps rare blunders in sight. */
+export function distributionChart(groups: readonly Distribution[], bins: readonly string[], xLabel: string): Markup {
+  const cells = groups.flatMap(({ name, shares }) => shares.map((share, at) => ({ name, share, bin: bins[at] })));
+  const names = groups.map(({ name }) => name);
+  const humans = groups.filter(({ isHuman }) => isHuman);
+  const humanColor = (rank: number): string => `hsl(25 85% ${78 - (48 * rank) / Math.max(1, humans.length - 1)}%)`;
+  const colors = groups.map((group, at) => (group.isHuman ? humanColor(humans.indexOf(group)) : ENGINE_COLORS[at]));
+  const ticks = [0, 0.01, 0.05, 0.1, 0.25, 0.5, 1];
+  return draw({
+    height: 340,
+    fx: { label: xLabel, domain: bins, axis: 'bottom', padding: 0.18 },
+    x: { axis: null, type: 'band', domain: names },
+    y: { label: 'Share of moves', type: 'sqrt', domain: [0, 1], ticks, tickFormat: '.0%', grid: true },
+    color: { type: 'categorical', domain: names, range: colors, legend: true },
+    marks: [Plot.barY(cells, { fx: 'bin', x: 'name', y: 'share', fill: 'name' }), Plot.ruleY([0])],
+  });
+}

@@ -1,0 +1,77 @@
+import type { QualityStudy } from '../judge/study.ts';
+import { describeMatch, describeRating, describeScore } from '../match/describe.ts';
+import type { MatchResult } from '../match/match.ts';
+import type { RatingResult } from '../match/rate.ts';
+import { pentanomialOf } from '../match/scoresheet.ts';
+import { estimateElo, type Pentanomial, sum } from '../stats/elo.ts';
+import { runSprt } from '../stats/sprt.ts';
+import { columnChart, trendChart } from './charts.ts';
+import { factList, type Markup, note, page, section } from './html.ts';
+import { qualitySection } from './quality-section.ts';
+
+const MAX_TREND_POINTS = 200;
+const PAIR_POINTS = ['0', '½', '1', '1½', '2'];
+
+/** `results` is the scoresheet's. */
+export function matchReport(match: MatchResult, results: string, study?: QualityStudy): string {
+  const title = match.players.map(({ name }) => name).join(' against ');
+  return page(title, factList(describeMatch(match)), matchSections(match, results), qualitySection(study));
+}
+
+/** `results` is from the rated match's scoresheet. */
+export function ratingReport(rating: RatingResult, results: string, study?: QualityStudy): string {
+  return page(
+    `Rating of ${rating.player}`,
+    factList(describeRating(rating)),
+    rating.search.length > 0 ? searchSection(rating) : [],
+    rating.match ? matchSections(rating.match, results) : [],
+    qualitySection(study),
+  );
+}
+
+function searchSection({ search, stockfish }: RatingResult): Markup {
+  const bars = search
+    .toSorted((a, b) => a.level - b.level)
+    .map((step) => ({
+      label: String(step.level),
+      value: (step.wins + step.draws / 2) / (step.wins + step.draws + step.losses || 1),
+      text: describeScore(step),
+    }));
+  return section(
+    'The search for a level',
+    note('These games chose the level of the rated match, and do not count towards the rating.'),
+    columnChart(bars, `UCI_Elo of ${stockfish}`, { label: 'Score', domain: [0, 1.08], tickFormat: '.0%' }),
+  );
+}
+
+function matchSections({ pentanomial, sprt }: MatchResult, results: string): Markup[] {
+  const bars = pentanomial.map((pairs, at) => ({ label: PAIR_POINTS[at], value: pairs, text: String(pairs) }));
+  const pairAxis = { label: 'Pairs', domain: [0, 1.1 * Math.max(5, ...pentanomial)], tickFormat: 'd', ticks: 5 };
+  const sections = [
+    section('Pairs of games', columnChart(bars, "A's points from both colours of one opening", pairAxis)),
+  ];
+
+  const history = pentanomialHistory(results);
+  const eloTrend = history.flatMap((counts) => {
+    const { elo, eloLow: low, eloHigh: high } = estimateElo(counts);
+    return elo === null || low === null || high === null ? [] : [{ x: sum(counts), y: elo, low, high }];
+  });
+  if (eloTrend.length > 1) {
+    sections.push(section('Elo, with its 95% interval', trendChart(eloTrend, 'Pairs', "A's lead", [0])));
+  }
+  if (sprt && history.length > 1) {
+    const llrTrend = history.map((counts) => ({ x: sum(counts), y: runSprt(sprt, counts).llr }));
+    const chart = trendChart(llrTrend, 'Pairs', 'Log-likelihood ratio', [sprt.lowerBound, sprt.upperBound]);
+    sections.push(section('Sequential test', chart));
+  }
+  return sections;
+}
+
+/** The counts at even steps through the match, its end included. */
+function pentanomialHistory(results: string): Pentanomial[] {
+  const pairs = Math.floor(results.length / 2);
+  const points = Math.min(pairs, MAX_TREND_POINTS);
+  return Array.from({ length: points }, (_, at) =>
+    pentanomialOf(results.slice(0, 2 * Math.ceil(((at + 1) * pairs) / points))),
+  );
+}

@@ -1,0 +1,25 @@
+import { readFile } from 'node:fs/promises';
+import { basename, dirname } from 'node:path';
+import type { EngineDefinition } from '../../core/engine.ts';
+import type { OptionValues } from '../../core/options.ts';
+import { assetPath } from '../../runtime/paths.ts';
+import { engineProgram } from './installation.ts';
+
+/** The engine's file in lichess-bot-config/, with this installation's paths and the user's options. */
+export async function lichessBotConfig(engine: EngineDefinition, options: OptionValues): Promise<string> {
+  const { parseDocument } = await import('yaml');
+  const template = await readFile(assetPath(`lichess-bot-config/${engine.name}.yml`), 'utf8');
+  const config = parseDocument(template);
+  const { file, interpreter } = engineProgram(engine);
+  config.setIn(['engine', 'dir'], dirname(file));
+  config.setIn(['engine', 'name'], basename(file));
+  if (interpreter) config.setIn(['engine', 'interpreter'], interpreter);
+  for (const [name, value] of Object.entries(options)) config.setIn(['engine', 'uci_options', name], value);
+  // lichess-bot reads YAML 1.1, in which a bare `no` or `1:30` is not text.
+  return config.toString({
+    defaultStringType: 'QUOTE_DOUBLE',
+    defaultKeyType: 'PLAIN',
+    lineWidth: 0,
+    flowCollectionPadding: false,
+  });
+}

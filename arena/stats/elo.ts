@@ -1,0 +1,70 @@
+/**
+ * Elo from pairs of games. The two games of a pair share an opening, so they are not independent, but the pairs are.
+ */
+
+/** How many pairs gave the first player 0, ½, 1, 1½ and 2 points. */
+export type Pentanomial = readonly [number, number, number, number, number];
+
+/** The score per game of each entry of a `Pentanomial`. */
+export const PAIR_SCORES: readonly number[] = [0, 0.25, 0.5, 0.75, 1];
+
+/** Normalised Elo for a lead of one standard deviation a game. */
+export const NORMALISED_ELO_SCALE = 800 / Math.LN10;
+
+/** A 95% interval leaves this much on each side, beyond this many standard errors. */
+const TAIL = 0.025;
+const Z_95 = 1.959963984540054;
+
+/** For the first player. `null` stands for what the games do not give, such as a finite figure when all were won. */
+export interface EloEstimate {
+  elo: number | null;
+  /** The ends of the 95% interval. */
+  eloLow: number | null;
+  eloHigh: number | null;
+  /** Half the interval's width. */
+  eloError: number | null;
+  /** The lead in units of the results' own spread, which does not depend on how drawish the book is. */
+  normalizedElo: number | null;
+}
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** The expected score at a lead of `elo`. */
+export function scoreOfElo(elo: number): number {
+  return 1 / (1 + 10 ** (-elo / 400));
+}
+
+function eloOfScore(score: number): number | null {
+  return score > 0 && score < 1 ? 400 * Math.log10(score / (1 - score)) : null;
+}
+
+/** Of a pair's score, given the share of pairs with each. */
+export function meanAndDeviation(shares: readonly number[]): { mean: number; deviation: number } {
+  const mean = sum(shares.map((share, at) => share * PAIR_SCORES[at]));
+  return { mean, deviation: Math.sqrt(sum(shares.map((share, at) => share * (PAIR_SCORES[at] - mean) ** 2))) };
+}
+
+export function estimateElo(pentanomial: Pentanomial): EloEstimate {
+  const pairs = sum(pentanomial);
+  if (pairs === 0) return { elo: null, eloLow: null, eloHigh: null, eloError: null, normalizedElo: null };
+  const { mean, deviation } = meanAndDeviation(pentanomial.map((count) => count / pairs));
+  const [eloLow, eloHigh] = scoreInterval(mean, deviation, pairs).map(eloOfScore);
+  return {
+    elo: eloOfScore(mean),
+    eloLow,
+    eloHigh,
+    eloError: eloLow === null || eloHigh === null ? null : (eloHigh - eloLow) / 2,
+    normalizedElo: deviation === 0 ? null : (NORMALISED_ELO_SCALE * (mean - 0.5)) / (Math.SQRT2 * deviation),
+  };
+}
+
+function scoreInterval(mean: number, deviation: number, pairs: number): [low: number, high: number] {
+  const error = (Z_95 * deviation) / Math.sqrt(pairs);
+  if (error > 0) return [mean - error, mean + error];
+  // Every pair ended alike, which the normal approximation would take for certainty. Other results may still be this
+  // common and have gone unseen, and at worst they are all losses or all wins.
+  const seen = TAIL ** (1 / pairs);
+  return [mean * seen, 1 - (1 - mean) * seen];
+}

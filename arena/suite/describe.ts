@@ -1,0 +1,39 @@
+/** A suite's result in words. */
+import { describePlayer, type Fact, percent } from '../facts.ts';
+import type { SuiteResult } from './suite.ts';
+import type { Count } from './tally.ts';
+
+export function describeCount({ positions, solved, points, maxPoints }: Count): string {
+  const share = positions === 0 ? '' : ` (${percent(solved / positions)})`;
+  return `${solved} of ${positions}${share}${maxPoints > 0 ? `, ${points} of ${maxPoints} points` : ''}`;
+}
+
+export function measureLabel({ measure }: SuiteResult): string {
+  return measure === 'answer' ? 'Solved' : 'Same move';
+}
+
+/** The totals, without the breakdowns. */
+export function describeSuite(result: SuiteResult): Fact[] {
+  const { player, file, complete, failures, skipped, judge } = result;
+  const facts: Fact[] = [
+    ['Engine', describePlayer(player)],
+    ['Suite', complete ? file : `${file}, interrupted`],
+    [measureLabel(result), describeCount(result)],
+  ];
+  if (failures > 0) facts.push(['Failures', `${failures} with a hang, a crash or an illegal move`]);
+  if (skipped > 0) facts.push(['Skipped', `${skipped} of the file's games or rows`]);
+  if (judge && judge.agreement !== null && judge.meanCentipawnLoss !== null) {
+    facts.push(
+      ['Agreement', `${percent(judge.agreement)} with ${judge.name} at depth ${judge.depth}`],
+      ['Mean loss', `${judge.meanCentipawnLoss.toFixed(1)} centipawns`],
+    );
+  }
+  return facts;
+}
+
+export function describeBreakdowns({ byRating, byTheme }: SuiteResult): Fact[] {
+  return [
+    ...byRating.map((count): Fact => [`Rated ${count.name}`, describeCount(count)]),
+    ...byTheme.map((count): Fact => [count.name, describeCount(count)]),
+  ];
+}

@@ -1,0 +1,163 @@
+/** Runs an engine through a file of problems. */
+import { stat } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { makeFen } from '../../core/chess/fen.ts';
+import { replay } from '../../core/chess/game.ts';
+import { UserError } from '../../core/errors.ts';
+import { formatOf } from '../../data/formats.ts';
+import { runInOrder } from '../../runtime/jobs.ts';
+import { PartialFile } from '../../runtime/partial-file.ts';
+import { Judge, type JudgeSpec } from '../judge/judge.ts';
+import type { MoveQuality } from '../judge/move-quality.ts';
+import { type NamedPlayer, type PlayerSummary, Seat, summarisePlayer, type Venue } from '../player.ts';
+import { withPool } from '../pool.ts';
+import { type BandEdges, bandNames } from '../rating-bands.ts';
+import { type Attempt, attempt } from './attempt.ts';
+import { type Problem, readProblems } from './problems.ts';
+import { addAttempt, emptyTally, type Tally } from './tally.ts';
+
+/** Of the saved tally and of the lines of the output. */
+const FORMAT_VERSION = 1;
+
+export interface Suite {
+  player: NamedPlayer;
+  path: string;
+  /** Takes one problem in so many. */
+  every: number;
+  /** Stops after so many. */
+  positions?: number;
+  skipPlies: number;
+  bands: BandEdges;
+  judge?: JudgeSpec;
+}
+
+export interface SuiteRunner extends Venue {
+  concurrency: number;
+  signal: AbortSignal;
+  /** Gets a line of JSON for each problem, and lets a rerun resume. */
+  output?: string;
+  force: boolean;
+  onSkip(report: string): void;
+  onAttempt(tally: Tally, problem: Problem, attempt: Attempt): void;
+}
+
+export interface SuiteResult extends Omit<Tally, 'quality'> {
+  player: PlayerSummary;
+  file: string;
+  /** Whether a problem is solved by its answer, or by playing the move that was played in the game. */
+  measure: 'answer' | 'played move';
+  /** The share solved. */
+  accuracy: number | null;
+  /** Bad games or rows of the file. */
+  skipped: number;
+  judge: (JudgeSpec & { agreement: number | null; meanCentipawnLoss: number | null; totals: MoveQuality }) | null;
+  /** False if it was interrupted. */
+  complete: boolean;
+}
+
+/** A place for one problem at a time. */
+class Desk {
+  readonly seat: Seat;
+  readonly judge?: Judge;
+
+  constructor({ player, judge }: Suite, venue: Venue) {
+    this.seat = new Seat(player, venue);
+    this.judge = judge && new Judge(judge, venue);
+  }
+
+  close(): Promise<unknown> {
+    return Promise.all([this.seat.close(), this.judge?.close()]);
+  }
+}
+
+export async function runSuite(suite: Suite, runner: SuiteRunner): Promise<SuiteResult> {
+  const measure = (await formatOf(suite.path)) === 'pgn' ? 'played move' : 'answer';
+  const output = await openOutput(suite, runner);
+  const tally = output?.state ?? emptyTally();
+  let skipped = 0;
+  const onSkip = (report: string): void => {
+    skipped++;
+    runner.onSkip(report);
+  };
+  let complete = false;
+  try {
+    await attemptAll(chosenProblems(suite, tally.positions, onSkip), suite, runner, async (problem, result) => {
+      addAttempt(tally, problem, result, suite.bands);
+      const line = { id: problem.id, fen: makeFen(replay(problem.game)), ...result };
+      await output?.append(Buffer.from(`${JSON.stringify(line)}\n`), tally);
+      runner.onAttempt(tally, problem, result);
+    });
+    if (tally.positions === 0 && !runner.signal.aborted) {
+      throw new UserError(`${suite.path} has no move after ply ${suite.skipPlies}: lower --skip-plies`);
+    }
+    complete = !runner.signal.aborted;
+  } finally {
+    await (complete ? output?.finish() : output?.close());
+  }
+  return { ...summarise(suite, tally), measure, skipped, complete };
+}
+
+/** Hands in the attempts in the problems' order, until they run out or the runner's signal aborts. */
+function attemptAll(
+  problems: AsyncIterable<Problem>,
+  suite: Suite,
+  runner: SuiteRunner,
+  handIn: (problem: Problem, result: Attempt) => Promise<void>,
+): Promise<void> {
+  const createDesk = (): Desk => new Desk(suite, runner);
+  return withPool(runner, createDesk, async (desks, isClosed) => {
+    const attempts = runInOrder(problems, desks, async (problem, { seat, judge }) => ({
+      problem,
+      result: await attempt(problem, seat, judge),
+    }));
+    try {
+      for await (const { problem, result } of attempts) {
+        if (isClosed()) return;
+        await handIn(problem, result);
+      }
+    } catch (error) {
+      if (!isClosed()) throw error;
+    }
+  });
+}
+
+async function openOutput(suite: Suite, { output, force }: SuiteRunner): Promise<PartialFile<Tally> | undefined> {
+  if (output === undefined) return undefined;
+  const { size } = await stat(suite.path);
+  return PartialFile.open(output, { suiteFormat: FORMAT_VERSION, ...suite, size }, emptyTally(), force);
+}
+
+/** The problems that the suite asks for, less the first `done`. */
+async function* chosenProblems(suite: Suite, done: number, onSkip: SuiteRunner['onSkip']): AsyncGenerator<Problem> {
+  const { path, every, positions, skipPlies, judge } = suite;
+  let seen = 0;
+  let chosen = 0;
+  for await (const problem of readProblems(path, { skipPlies, hasJudge: judge !== undefined, onSkip })) {
+    if (seen++ % every !== 0) continue;
+    if (++chosen > done) yield problem;
+    if (chosen === positions) return;
+  }
+}
+
+function summarise(
+  { player, path, bands, judge }: Suite,
+  { quality, ...tally }: Tally,
+): Omit<SuiteResult, 'measure' | 'skipped' | 'complete'> {
+  const mean = (total: number, count: number): number | null => (count === 0 ? null : total / count);
+  return {
+    player: summarisePlayer(player),
+    file: basename(path),
+    ...tally,
+    accuracy: mean(tally.solved, tally.positions),
+    byRating: bandNames(bands).flatMap((band) => tally.byRating.filter((count) => count.name === band)),
+    byTheme: tally.byTheme.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })),
+    judge: judge
+      ? {
+          ...judge,
+          agreement: mean(quality.bestMoves, quality.moves),
+          meanCentipawnLoss: mean(quality.centipawnLoss, quality.moves),
+          totals: quality,
+        }
+      : null,
+  };
+}

@@ -1,0 +1,57 @@
+/** The flags that `match` and `rate` share: the book, the rules and the record. */
+import type { ArgumentsCamelCase, InferredOptionTypes } from 'yargs';
+import type { GameRules } from '../../../arena/match/game.ts';
+import { quote, UserError } from '../../../core/errors.ts';
+import { concurrencyFlag, forceFlag, integerFlag, jsonFlag, seedFlag, textFlag } from '../../flags.ts';
+import { parsedFlag, venueFlags } from './player-flags.ts';
+import { reportFlags } from './report.ts';
+
+const MAX_GAMES = 1_000_000;
+
+export function gamesFlag(name: string, describe: string) {
+  const flag = integerFlag(name, describe, 2, MAX_GAMES);
+  const coerce = (given: unknown): number => {
+    const games = flag.coerce(given);
+    if (games % 2 === 0) return games;
+    throw new UserError(`--${name} must be even, since each opening is played with both colours`);
+  };
+  return { ...flag, coerce };
+}
+
+/** Takes whole numbers above zero with commas between, as many as `form` names. */
+function countsFlag(name: string, form: string, describe: string) {
+  return parsedFlag(`${form}: ${describe}`, (text) => {
+    const counts = text.split(',').map(Number);
+    if (counts.length === form.split(',').length && counts.every((n) => Number.isInteger(n) && n > 0)) return counts;
+    throw new UserError(`--${name} takes ${form} as whole numbers above zero, not ${quote(text)}`);
+  });
+}
+
+export const gameFlags = {
+  book: textFlag('Openings, as EPD or PGN; without it, 100 built-in lines'),
+  'book-plies': integerFlag('book-plies', 'Play no more than this of each line of the book', 0),
+  seed: { ...seedFlag, describe: 'Seed for the order of the openings' },
+  'max-plies': { ...integerFlag('max-plies', 'Leave a game unfinished at this length', 1, 10_000), default: 1000 },
+  'time-margin': { ...integerFlag('time-margin', 'Milliseconds by which a clock may overrun', 0), default: 0 },
+  'adjudicate-win': countsFlag('adjudicate-win', 'CP,MOVES', 'a win once both engines see this lead for so long'),
+  'adjudicate-draw': countsFlag('adjudicate-draw', 'CP,MOVES,FROM', 'a draw once both see no more, from move FROM'),
+  concurrency: { ...concurrencyFlag, describe: 'Games to play at once' },
+  ...venueFlags,
+  pgn: textFlag('Write the games to this file; the same command resumes an interrupted run'),
+  ...reportFlags,
+  force: forceFlag,
+  json: jsonFlag,
+};
+
+export type GameArgs = ArgumentsCamelCase<InferredOptionTypes<typeof gameFlags>>;
+
+export function rulesOf({ maxPlies, timeMargin, adjudicateWin: win, adjudicateDraw: draw }: GameArgs): GameRules {
+  return {
+    maxPlies,
+    timeMarginMs: timeMargin,
+    adjudication: {
+      win: win && { cp: win[0], moves: win[1] },
+      draw: draw && { cp: draw[0], moves: draw[1], fromMove: draw[2] },
+    },
+  };
+}

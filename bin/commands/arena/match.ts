@@ -1,0 +1,108 @@
+import { describeMatch } from '../../../arena/match/describe.ts';
+import { type MatchResult, nameApart, runMatch } from '../../../arena/match/match.ts';
+import { namePlayer, type Player } from '../../../arena/player.ts';
+import { SPRT_MODELS, type Sprt } from '../../../arena/stats/sprt.ts';
+import { parseTimeControl } from '../../../arena/time-control.ts';
+import { quote, UserError } from '../../../core/errors.ts';
+import { defineCommand } from '../../define-command.ts';
+import { decimalFlag, integerFlag, optionFlag, textFlag } from '../../flags.ts';
+import { gameFlags, gamesFlag } from './game-flags.ts';
+import {
+  DEFAULT_CLOCK,
+  limitFlags,
+  limitsOf,
+  optionsOf,
+  parsedFlag,
+  playerPositional,
+  venueOf,
+} from './player-flags.ts';
+import { printResult } from './print.ts';
+import { runGames } from './run-games.ts';
+
+const MATCH_ID = 'match';
+const DEFAULT_GAMES = 100;
+/** A sequential test that has not ended by then is given up. */
+const DEFAULT_SPRT_GAMES = 100_000;
+/** Further out, no distribution of pair scores fits a hypothesis well. */
+const MAX_SPRT_ELO = 500;
+
+type Side = 'a' | 'b';
+
+/** One side's own flags, such as `--depth-a`. */
+function sideFlags<S extends Side>(side: S) {
+  const who = side.toUpperCase();
+  const flags = {
+    name: textFlag(`What the PGN and the result call ${who}`),
+    option: { ...optionFlag, describe: `As --option, for ${who} alone` },
+    tc: parsedFlag(`As --tc, for ${who} alone; a side's own limits replace the shared ones`, parseTimeControl),
+    depth: integerFlag(`depth-${side}`, `As --depth, for ${who} alone`, 1, 255),
+    nodes: integerFlag(`nodes-${side}`, `As --nodes, for ${who} alone`, 1),
+    movetime: integerFlag(`movetime-${side}`, `As --movetime, for ${who} alone`, 1),
+  };
+  return Object.fromEntries(Object.entries(flags).map(([name, flag]) => [`${name}-${side}`, flag])) as {
+    [Name in keyof typeof flags as `${Name}-${S}`]: (typeof flags)[Name];
+  };
+}
+
+function parseHypotheses(text: string): Pick<Sprt, 'elo0' | 'elo1'> {
+  const [, elo0, elo1] = (/^([^,]+),([^,]+)$/.exec(text) ?? []).map(Number);
+  if (-MAX_SPRT_ELO <= elo0 && elo0 < elo1 && elo1 <= MAX_SPRT_ELO) return { elo0, elo1 };
+  throw new UserError(`--sprt takes ELO0,ELO1, rising and within ±${MAX_SPRT_ELO}, as in 0,5, not ${quote(text)}`);
+}
+
+const sprtFlags = {
+  sprt: parsedFlag('ELO0,ELO1: stop once the games show which is nearer to the lead of A', parseHypotheses),
+  'sprt-model': { choices: SPRT_MODELS, default: SPRT_MODELS[0], describe: 'The kind of Elo in --sprt' },
+  'sprt-alpha': { ...decimalFlag('sprt-alpha', 'Chance of accepting ELO1 wrongly', 1e-6, 0.4), default: 0.05 },
+  'sprt-beta': { ...decimalFlag('sprt-beta', 'Chance of accepting ELO0 wrongly', 1e-6, 0.4), default: 0.05 },
+};
+
+export const matchCommand = defineCommand(
+  'match <a> <b>',
+  'Play two engines against each other, and give the difference in Elo',
+  (parser) =>
+    parser
+      .positional('a', playerPositional)
+      .positional('b', playerPositional)
+      .options({
+        games: gamesFlag(
+          'games',
+          `An even number; ${DEFAULT_GAMES} unless given, or up to ${DEFAULT_SPRT_GAMES} with --sprt`,
+        ),
+        ...limitFlags,
+        option: { ...optionFlag, describe: 'Set an option of both engines, as Name=Value; may be repeated' },
+        ...sideFlags('a'),
+        ...sideFlags('b'),
+        ...sprtFlags,
+        ...gameFlags,
+      }),
+  async (args) => {
+    const playerOn = (side: Side): Player => ({
+      engine: args[side],
+      name: args[`name-${side}`],
+      options: optionsOf([...args.option, ...args[`option-${side}`]]),
+      ...(limitsOf({
+        tc: args[`tc-${side}`],
+        depth: args[`depth-${side}`],
+        nodes: args[`nodes-${side}`],
+        movetime: args[`movetime-${side}`],
+      }) ??
+        limitsOf(args) ??
+        DEFAULT_CLOCK),
+    });
+    const venue = venueOf(args);
+    const players = nameApart(await namePlayer(playerOn('a'), venue), await namePlayer(playerOn('b'), venue));
+    const sprt = args.sprt && { ...args.sprt, model: args.sprtModel, alpha: args.sprtAlpha, beta: args.sprtBeta };
+    const games = args.games ?? (sprt ? DEFAULT_SPRT_GAMES : DEFAULT_GAMES);
+    await runGames<MatchResult>(args, {
+      settings: { players },
+      games: sprt && !args.games ? Infinity : games,
+      play: (conditions, runner) => runMatch({ id: MATCH_ID, players, games, sprt, ...conditions }, runner),
+      print: (result) => printResult(result, describeMatch(result), args.json),
+      report: (result, file) => ({
+        names: players.map(({ name }) => name),
+        draw: ({ matchReport }, study) => matchReport(result, file.scoresheet(MATCH_ID).results, study),
+      }),
+    });
+  },
+);

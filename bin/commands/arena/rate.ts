@@ -1,0 +1,70 @@
+import { describeRating } from '../../../arena/match/describe.ts';
+import { introduceYardstick, mostGames, RATED_MATCH, type RatingResult, rate } from '../../../arena/match/rate.ts';
+import { namePlayer } from '../../../arena/player.ts';
+import { parseTimeControl } from '../../../arena/time-control.ts';
+import { UserError } from '../../../core/errors.ts';
+import { defineCommand } from '../../define-command.ts';
+import { integerFlag, optionFlag } from '../../flags.ts';
+import { gameFlags, gamesFlag } from './game-flags.ts';
+import {
+  DEFAULT_CLOCK,
+  limitFlags,
+  limitsOf,
+  optionsOf,
+  parsedFlag,
+  playerPositional,
+  venueOf,
+} from './player-flags.ts';
+import { printResult } from './print.ts';
+import { runGames } from './run-games.ts';
+
+/** Stockfish's time for a move, against a player that has no clock. */
+const STOCKFISH_MOVE_TIME_MS = 100;
+
+export const rateCommand = defineCommand(
+  'rate <engine>',
+  'Find the level of strength-limited Stockfish that an engine holds',
+  (parser) =>
+    parser.positional('engine', playerPositional).options({
+      games: { ...gamesFlag('games', 'Games of the match that gives the rating'), default: 100 },
+      'search-games': { ...gamesFlag('search-games', 'Games at each level tried on the way there'), default: 8 },
+      level: integerFlag('level', 'Play at this UCI_Elo, with no search for a level', 0),
+      ...limitFlags,
+      option: optionFlag,
+      'stockfish-tc': parsedFlag("Stockfish's clock; the engine's unless given", parseTimeControl),
+      'stockfish-movetime': integerFlag(
+        'stockfish-movetime',
+        `Stockfish's milliseconds a move; ${STOCKFISH_MOVE_TIME_MS} if the engine has no clock`,
+        1,
+      ),
+      ...gameFlags,
+    }),
+  async (args) => {
+    const { games, searchGames, level } = args;
+    const venue = venueOf(args);
+    const limits = limitsOf(args) ?? DEFAULT_CLOCK;
+    const { timeControl } = limits;
+    const stockfishLimits = limitsOf({ tc: args.stockfishTc, movetime: args.stockfishMovetime }) ?? {
+      timeControl,
+      limits: timeControl ? {} : { moveTimeMs: STOCKFISH_MOVE_TIME_MS },
+    };
+    const yardstick = await introduceYardstick(stockfishLimits, venue);
+    if (level !== undefined && (level < yardstick.minLevel || level > yardstick.maxLevel)) {
+      throw new UserError(
+        `${yardstick.name} has levels from ${yardstick.minLevel} to ${yardstick.maxLevel}, not ${level}`,
+      );
+    }
+    const player = await namePlayer({ engine: args.engine, options: optionsOf(args.option), ...limits }, venue);
+    const settings = { player, yardstick, searchGames, level };
+    await runGames<RatingResult>(args, {
+      settings,
+      games: mostGames({ ...settings, games }),
+      play: (conditions, runner) => rate({ ...settings, games, ...conditions }, runner),
+      print: (result) => printResult(result, describeRating(result), args.json),
+      report: (result, file) => ({
+        names: result.match?.players.map(({ name }) => name) ?? [],
+        draw: ({ ratingReport }, study) => ratingReport(result, file.scoresheet(RATED_MATCH).results, study),
+      }),
+    });
+  },
+);

@@ -1,0 +1,100 @@
+/** `--report`, which `match`, `rate` and `suite` share. */
+import { mkdir, writeFile } from 'node:fs/promises';
+import { dirname, resolve } from 'node:path';
+import { introduceJudge, type JudgeSpec } from '../../../arena/judge/judge.ts';
+import {
+  type JudgedGroup,
+  judgeGroups,
+  type MoveGroup,
+  type QualityStudy,
+  sampleHumanMoves,
+} from '../../../arena/judge/study.ts';
+import { type BandEdges, parseBandEdges } from '../../../arena/rating-bands.ts';
+import { UserError } from '../../../core/errors.ts';
+import { refuseToReplace } from '../../../runtime/partial-file.ts';
+import { hasStockfish } from '../../../runtime/stockfish.ts';
+import { integerFlag, textFlag } from '../../flags.ts';
+import { withProgress } from '../../progress.ts';
+import { parsedFlag, venueOf } from './player-flags.ts';
+import { logSkip } from './print.ts';
+
+export const reportFlags = {
+  report: textFlag('Write a page with charts to this HTML file'),
+  humans: { ...textFlag("Rated games whose moves the report sets beside the engines'"), implies: 'report' },
+  bands: {
+    ...parsedFlag('Ratings at which a new band starts', parseBandEdges),
+    default: '1000,1500,2000,2500' as unknown as BandEdges,
+  },
+  'report-moves': { ...integerFlag('report-moves', 'Moves judged for each player and band', 1, 100_000), default: 300 },
+  'judge-depth': { ...integerFlag('judge-depth', 'Depth at which Stockfish judges a move', 1, 60), default: 10 },
+};
+
+interface ReportArgs {
+  report?: string;
+  humans?: string;
+  bands: BandEdges;
+  reportMoves: number;
+  judgeDepth: number;
+  concurrency: number;
+  stockfish?: string;
+  hangTimeout: number;
+  force: boolean;
+}
+
+export type DrawReport = (reports: typeof import('../../../arena/report/index.ts'), study?: QualityStudy) => string;
+
+export class Report {
+  private constructor(
+    private readonly path: string,
+    private readonly args: ReportArgs,
+    /** Absent without Stockfish. */
+    readonly judgeSpec: JudgeSpec | undefined,
+    private readonly humans: MoveGroup[],
+  ) {}
+
+  /**
+   * `undefined` unless a report was asked for. All that could make it fail is tried here, before the long work.
+   * `otherPaths` are the command's other files, and `games` stands in for `--humans` if it has rated moves.
+   */
+  static async prepare(
+    args: ReportArgs,
+    otherPaths: (string | undefined)[],
+    games?: string,
+  ): Promise<Report | undefined> {
+    const { report: path, humans, bands, reportMoves } = args;
+    if (path === undefined) return undefined;
+    refuseToShare(path, [...otherPaths, humans]);
+    refuseToReplace(path, args.force);
+    await mkdir(dirname(path), { recursive: true });
+    if (!humans && !args.stockfish && !hasStockfish()) return new Report(path, args, undefined, []);
+    const judge = await introduceJudge(args.judgeDepth, venueOf(args));
+    const source = humans ?? games;
+    const groups = source
+      ? await sampleHumanMoves(source, bands, reportMoves, { onSkip: humans ? logSkip : () => {} })
+      : [];
+    if (humans && groups.every(({ moves }) => moves.length === 0)) {
+      throw new UserError(`${humans} has no move after the opening by a player with a rating (WhiteElo, BlackElo)`);
+    }
+    return new Report(path, args, judge, groups);
+  }
+
+  async judge(groups: readonly MoveGroup[]): Promise<JudgedGroup[]> {
+    const { judgeSpec, args } = this;
+    if (!judgeSpec) return [];
+    const runner = { ...venueOf(args), concurrency: args.concurrency };
+    const total = groups.reduce((count, { moves }) => count + moves.length, 0);
+    return withProgress('moves judged', total, (progress) => judgeGroups(groups, judgeSpec, runner, progress.update));
+  }
+
+  async write(engines: readonly JudgedGroup[], draw: DrawReport): Promise<void> {
+    const study = this.judgeSpec && { judge: this.judgeSpec, groups: [...engines, ...(await this.judge(this.humans))] };
+    await writeFile(this.path, draw(await import('../../../arena/report/index.ts'), study));
+  }
+}
+
+/** Even `--force` must not write an output over an input, or over another output. */
+export function refuseToShare(output: string | undefined, otherPaths: readonly (string | undefined)[]): void {
+  if (output !== undefined && otherPaths.some((path) => path !== undefined && resolve(path) === resolve(output))) {
+    throw new UserError(`${output} is named twice: give each output a file of its own`);
+  }
+}

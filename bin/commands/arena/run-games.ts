@@ -1,0 +1,95 @@
+/** What `match` and `rate` both do around their games: the book, the record, the progress bar and Ctrl-C. */
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { digestOf } from '../../../arena/digest.ts';
+import { sampleEngineMoves } from '../../../arena/judge/study.ts';
+import { loadBook } from '../../../arena/match/book.ts';
+import { describeProgress } from '../../../arena/match/describe.ts';
+import { oneLine } from '../../../arena/match/game-pgn.ts';
+import type { Match, MatchRunner } from '../../../arena/match/match.ts';
+import { MatchFile } from '../../../arena/match/match-file.ts';
+import { isForfeit } from '../../../arena/match/scoresheet.ts';
+import { withInterrupt } from '../../interrupt.ts';
+import { type Progress, withProgress } from '../../progress.ts';
+import { type GameArgs, rulesOf } from './game-flags.ts';
+import { venueOf } from './player-flags.ts';
+import { logSkip } from './print.ts';
+import { type DrawReport, Report, refuseToShare } from './report.ts';
+
+export interface GamesReport {
+  /** The players whose moves Stockfish judges. */
+  names: string[];
+  draw: DrawReport;
+}
+
+export interface GameRun<Result> {
+  /** Whatever decides the games, besides the book and the rules. A rerun must repeat it to resume. */
+  settings: object;
+  /** The most games that the run can take, or `Infinity` if a test is expected to end it. */
+  games: number;
+  play(conditions: Pick<Match, 'openings' | 'rules'>, runner: MatchRunner): Promise<Result>;
+  /** Shows the result, whole or partial. */
+  print(result: Result): void;
+  /** Asked for a whole result only. */
+  report(result: Result, file: MatchFile): GamesReport;
+}
+
+export async function runGames<Result extends { complete: boolean }>(
+  args: GameArgs,
+  run: GameRun<Result>,
+): Promise<void> {
+  refuseToShare(args.pgn, [args.book, args.humans]);
+  const openings = await loadBook({ path: args.book, plies: args.bookPlies, seed: args.seed }, logSkip);
+  const report = await Report.prepare(args, [args.pgn, args.book]);
+  const rules = rulesOf(args);
+  const book = digestOf(openings);
+  // Games are recorded even without --pgn, so that an interruption loses none.
+  const scratch = args.pgn ? undefined : await mkdtemp(join(tmpdir(), 'rookery-'));
+  const pgn = args.pgn || join(scratch ?? '', 'games.pgn');
+  const file = await MatchFile.open(pgn, { ...run.settings, book, rules }, args.force);
+  if (file.games > 0) console.error(`resuming after ${file.games} games`);
+
+  let result: Result | undefined;
+  try {
+    result = await withInterrupt((signal) =>
+      withProgress('games', run.games, (progress) => {
+        const onProgress = showProgress(progress, file, openings.length);
+        return run.play(
+          { openings, rules },
+          { ...venueOf(args), concurrency: args.concurrency, signal, file, onProgress },
+        );
+      }),
+    );
+  } finally {
+    await (result?.complete ? file.finish() : file.close());
+  }
+  run.print(result);
+  if (!result.complete) {
+    console.error(
+      `the games so far are in ${pgn}.partial: to go on, repeat the command${scratch ? ` with --pgn "${pgn}"` : ''}`,
+    );
+    return;
+  }
+  if (report) {
+    const { names, draw } = run.report(result, file);
+    await report.write(await report.judge(await sampleEngineMoves(pgn, names.map(oneLine), args.reportMoves)), draw);
+  }
+  if (scratch) await rm(scratch, { recursive: true });
+}
+
+function showProgress(progress: Progress, file: MatchFile, openingCount: number): MatchRunner['onProgress'] {
+  return (result, game) => {
+    progress.update(file.games, describeProgress(result));
+    if (!game) return;
+    const { job, record } = game;
+    const [white, black] = job.players;
+    if (isForfeit(record))
+      progress.log(oneLine(`game ${job.index + 1}, ${white.name} - ${black.name}: ${record.reason}`));
+    if (job.index === 2 * openingCount) {
+      progress.log(
+        `the book's ${openingCount} openings have run out: games may repeat, which makes the interval too narrow`,
+      );
+    }
+  };
+}

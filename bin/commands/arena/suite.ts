@@ -1,0 +1,80 @@
+import { introduceJudge } from '../../../arena/judge/judge.ts';
+import { namePlayer } from '../../../arena/player.ts';
+import { describeBreakdowns, describeCount, describeSuite } from '../../../arena/suite/describe.ts';
+import { runSuite } from '../../../arena/suite/suite.ts';
+import { formatOf } from '../../../data/formats.ts';
+import { addCommands, type Command, defineCommand } from '../../define-command.ts';
+import { concurrencyFlag, forceFlag, integerFlag, jsonFlag, optionFlag, textFlag } from '../../flags.ts';
+import { withInterrupt } from '../../interrupt.ts';
+import { withProgress } from '../../progress.ts';
+import { fixedLimitFlags, limitsOf, optionsOf, playerPositional, venueFlags, venueOf } from './player-flags.ts';
+import { logSkip, printResult } from './print.ts';
+import { Report, refuseToShare, reportFlags } from './report.ts';
+import { suiteMakeCommand } from './suite-make.ts';
+
+const DESCRIPTION = 'Test an engine on positions, puzzles or human games';
+const DEFAULT_LIMITS = { limits: { moveTimeMs: 1000 } };
+
+const suiteRunCommand = defineCommand(
+  '$0 <engine> <file>',
+  DESCRIPTION,
+  (parser) =>
+    parser
+      .positional('engine', playerPositional)
+      .positional('file', { type: 'string', demandOption: true, describe: 'EPD, puzzle CSV, fen,best CSV or PGN' })
+      .options({
+        ...fixedLimitFlags,
+        movetime: { ...fixedLimitFlags.movetime, describe: 'Milliseconds for each move; 1000 if no limit is given' },
+        option: optionFlag,
+        positions: integerFlag('positions', 'Stop after this many', 1),
+        every: { ...integerFlag('every', 'Take one position in so many', 1), default: 1 },
+        'skip-plies': { ...integerFlag('skip-plies', 'Plies left out at the start of each PGN game', 0), default: 10 },
+        judge: {
+          type: 'boolean',
+          default: false,
+          describe: 'Compare each move with Stockfish; --stockfish implies it',
+        },
+        concurrency: { ...concurrencyFlag, describe: 'Positions to search at once' },
+        ...venueFlags,
+        output: textFlag('Write a line of JSON for each position; the same command resumes an interrupted run'),
+        ...reportFlags,
+        force: forceFlag,
+        json: jsonFlag,
+      }),
+  async (args) => {
+    const { file: path, positions, every, skipPlies, bands, concurrency, output, force } = args;
+    const venue = venueOf(args);
+    refuseToShare(output, [path, args.humans]);
+    const report = await Report.prepare(args, [path, output], (await formatOf(path)) === 'pgn' ? path : undefined);
+    const limits = limitsOf(args) ?? DEFAULT_LIMITS;
+    const player = await namePlayer({ engine: args.engine, options: optionsOf(args.option), ...limits }, venue);
+    const judge = args.judge || args.stockfish ? await introduceJudge(args.judgeDepth, venue) : report?.judgeSpec;
+
+    const result = await withInterrupt((signal) =>
+      withProgress('positions', positions ?? Infinity, (progress) =>
+        runSuite(
+          { player, path, every, positions, skipPlies, bands, judge },
+          {
+            ...venue,
+            concurrency,
+            signal,
+            output,
+            force,
+            onSkip: logSkip,
+            onAttempt(tally, problem, { failure }) {
+              progress.update(tally.positions, describeCount(tally));
+              if (failure) progress.log(`${problem.id}: ${failure}`);
+            },
+          },
+        ),
+      ),
+    );
+    printResult(result, [...describeSuite(result), ...describeBreakdowns(result)], args.json);
+    if (!result.complete) return;
+    const engines = result.judge ? [{ name: player.name, isHuman: false, ...result.judge.totals }] : [];
+    await report?.write(engines, ({ suiteReport }, study) => suiteReport(result, study));
+  },
+);
+
+export const suiteCommand: Command = (parser) =>
+  parser.command('suite', DESCRIPTION, (group) => addCommands(group, [suiteRunCommand, suiteMakeCommand]));
