@@ -7,5 +7,5 @@ export const mlp: EngineDefinition = {
   description: 'Alpha-beta search over material and a small network',
   searches: true,
   options: [EVALUATOR, MODEL, QUIESCENCE_DEPTH, HASH],
-  create: () => Promise.reject(new Error('the engine is not built yet')),
+  create: async (options, host) => (await import('./engine.ts')).createEngine(options, host),
 };

@@ -1,0 +1,109 @@
+/** The root of the alpha-beta search: which depth and window come next, what to report, and when to stop. */
+import { makeCoordinates } from '../chess/coordinates.ts';
+import { replay } from '../chess/game.ts';
+import type { Move } from '../chess/move.ts';
+import type { Choice, Report, ThinkContext, ThinkRequest } from '../engine.ts';
+import type { AlphaBeta } from './alpha-beta.ts';
+import { ASPIRATION_MIN_DEPTH, ASPIRATION_WINDOW } from './margins.ts';
+import { rootMoves } from './root-moves.ts';
+import { INFINITE, isMate, MATE, toScore } from './score.ts';
+
+const MAX_DEPTH = 100;
+/** Up to this many moves, `go mate` searches every line. Beyond, that would take too long. */
+const MAX_EXHAUSTIVE_MATE = 4;
+/** Added to a longer mate's own plies, to make up for reductions. */
+const MATE_DEPTH_SLACK = 8;
+
+interface Line {
+  /** The root move, then the replies expected. */
+  moves: Move[];
+  score: number;
+  /** Whether the true score may be higher. */
+  isLowerBound: boolean;
+  depth: number;
+}
+
+export function searchIteratively(
+  tree: AlphaBeta,
+  request: ThinkRequest,
+  context: ThinkContext,
+  quiescenceDepth: number,
+): Choice {
+  const { limits } = request;
+  const position = replay(request.game);
+  const lines = rootMoves(position, limits.searchMoves).map(
+    (move): Line => ({ moves: [move], score: -INFINITE, isLowerBound: false, depth: 0 }),
+  );
+  const lineCount = Math.min(request.lineCount, lines.length);
+  const namesOf = (line: Line): string[] => line.moves.map((move) => makeCoordinates(move, position.chess960));
+
+  const selective = limits.mate === undefined || limits.mate > MAX_EXHAUSTIVE_MATE;
+  const matePlies = 2 * (limits.mate ?? Infinity) - 1;
+  const lastDepth = Math.min(MAX_DEPTH, limits.depth ?? Infinity, matePlies + (selective ? MATE_DEPTH_SLACK : 0));
+  // What a selective search stored could hide the mate.
+  if (!selective) tree.table.clear();
+  tree.start(position, { quiescenceDepth, selective, shouldStop: context.shouldStop });
+
+  for (let depth = 1; ; depth++) {
+    for (let rank = 0; rank < lineCount && !tree.aborted; rank++) searchWithAspiration(tree, lines, rank, depth);
+    // Later lines are searched with more in the hash table, and may come out ahead.
+    if (!tree.aborted) lines.unshift(...lines.splice(0, lineCount).sort((a, b) => b.score - a.score));
+    lines.slice(0, lineCount).forEach((line, index) => {
+      if (line.depth > 0) context.report(reportOf(tree, line, namesOf(line), index + 1));
+    });
+    // The first iteration is exempt, so that even a limit of one node gives a searched move.
+    tree.nodeLimit = limits.nodes ?? Infinity;
+
+    const foundMate = limits.mate !== undefined && lines[0].score >= MATE - matePlies;
+    const isForced =
+      lines.length === 1 && !limits.searchMoves && request.softMs < Infinity && depth >= ASPIRATION_MIN_DEPTH;
+    const isSpent = tree.nodes >= tree.nodeLimit || context.now() >= request.softMs || context.shouldStop();
+    if (tree.aborted || depth >= lastDepth || foundMate || isForced || isSpent) break;
+  }
+  const [move, ponder] = namesOf(lines[0]);
+  return { move, ponder };
+}
+
+function reportOf(tree: AlphaBeta, line: Line, pv: string[], rank: number): Report {
+  return {
+    pv,
+    rank,
+    score: toScore(line.score),
+    bound: line.isLowerBound ? 'lower' : undefined,
+    depth: line.depth,
+    selectiveDepth: tree.selectiveDepth,
+    nodes: tree.nodes,
+    hashFull: tree.table.fullness(),
+  };
+}
+
+/** Aspiration: a narrow window around the last score cuts more, and is widened whenever the score falls outside it. */
+function searchWithAspiration(tree: AlphaBeta, lines: Line[], rank: number, depth: number): void {
+  const expected = lines[rank].score;
+  let width = depth < ASPIRATION_MIN_DEPTH || isMate(expected) ? 2 * INFINITE : ASPIRATION_WINDOW;
+  let alpha = Math.max(-INFINITE, expected - width);
+  let beta = Math.min(INFINITE, expected + width);
+  for (;;) {
+    const score = searchRoot(tree, lines, rank, depth, alpha, beta);
+    if (tree.aborted || (score > alpha && score < beta)) return;
+    width *= 2;
+    if (score <= alpha) alpha = Math.max(-INFINITE, score - width);
+    else beta = Math.min(INFINITE, score + width);
+  }
+}
+
+/** Brings the best of the lines from `rank` on to that place. A move that proves better counts even if time then runs out. */
+function searchRoot(tree: AlphaBeta, lines: Line[], rank: number, depth: number, alpha: number, beta: number): number {
+  let bestScore = -INFINITE;
+  for (let index = rank; index < lines.length && bestScore < beta; index++) {
+    const [move] = lines[index].moves;
+    const floor = Math.max(alpha, bestScore);
+    const score = tree.searchRootMove(move, index - rank, depth, floor, beta);
+    if (tree.aborted) break;
+    bestScore = Math.max(bestScore, score);
+    if (score <= floor) continue;
+    lines.splice(index, 1);
+    lines.splice(rank, 0, { moves: [move, ...tree.replies()], score, isLowerBound: score >= beta, depth });
+  }
+  return bestScore;
+}

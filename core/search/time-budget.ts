@@ -1,0 +1,60 @@
+import { type Color, WHITE } from '../chess/pieces.ts';
+import type { Limits } from '../limits.ts';
+
+/** Milliseconds from the start of our clock. Each is `Infinity` where there is no such limit. */
+export interface TimeBudget {
+  /** Start no new iteration after this. */
+  softMs: number;
+  /** The engine must give up its search. */
+  hardMs: number;
+  /** Its host plays the move that it holds, whether or not the engine has answered. */
+  deadlineMs: number;
+}
+
+/** Plan as if no more than this many moves were left. */
+const PLANNING_HORIZON = 22;
+/** Spending less than all of it lets a low clock recover. */
+const INCREMENT_SHARE = 0.6;
+/** The last iteration runs on past the soft limit, so that comes before the move's share is used up. */
+const SOFT_SHARE = 0.7;
+const HARD_SHARES = 3.5;
+/** The most of the clock that one move may take, unless it is the last before a control. */
+const MAX_CLOCK_SHARE = 0.6;
+
+export function hasClock(limits: Limits): boolean {
+  return (limits.whiteTimeMs ?? limits.blackTimeMs) !== undefined;
+}
+
+/** `spentMs` has already gone from the game clock. */
+export function budgetTime(limits: Limits, side: Color, overheadMs: number, spentMs = 0): TimeBudget {
+  const budget = { softMs: Infinity, hardMs: Infinity, deadlineMs: Infinity };
+  if (limits.infinite) return budget;
+  const limitTo = (hardMs: number, marginMs: number): void => {
+    budget.hardMs = Math.min(budget.hardMs, hardMs);
+    budget.deadlineMs = Math.min(budget.deadlineMs, hardMs + marginMs / 2);
+  };
+
+  if (limits.moveTimeMs !== undefined) {
+    const moveTimeMs = Math.max(0, limits.moveTimeMs);
+    const marginMs = Math.min(overheadMs, moveTimeMs / 2);
+    limitTo(moveTimeMs - marginMs, marginMs);
+  }
+  if (hasClock(limits)) {
+    const [ours, theirs, incrementMs = 0] =
+      side === WHITE
+        ? [limits.whiteTimeMs, limits.blackTimeMs, limits.whiteIncrementMs]
+        : [limits.blackTimeMs, limits.whiteTimeMs, limits.blackIncrementMs];
+    // With only the opponent's clock given, that is the best guess at ours.
+    const clockMs = Math.max(0, (ours ?? theirs ?? 0) - spentMs);
+    const marginMs = Math.min(overheadMs, clockMs);
+    // The increment comes only after the move: it raises the share, but never what is usable.
+    const usableMs = clockMs - marginMs;
+    const movesLeft =
+      limits.movesToGo && limits.movesToGo > 0 ? Math.min(limits.movesToGo, PLANNING_HORIZON) : PLANNING_HORIZON;
+    const shareMs = usableMs / movesLeft + INCREMENT_SHARE * Math.max(0, incrementMs);
+    const hardMs = movesLeft === 1 ? usableMs : Math.min(HARD_SHARES * shareMs, MAX_CLOCK_SHARE * usableMs);
+    budget.softMs = movesLeft === 1 ? hardMs : Math.min(SOFT_SHARE * shareMs, hardMs);
+    limitTo(hardMs, marginMs);
+  }
+  return budget;
+}

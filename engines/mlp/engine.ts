@@ -1,0 +1,54 @@
+import type { Engine, EngineHost } from '../../core/engine.ts';
+import { messageOf, quote, UserError } from '../../core/errors.ts';
+import type { Evaluator } from '../../core/evaluation/evaluator.ts';
+import { materialEvaluator } from '../../core/evaluation/material.ts';
+import { mobilityEvaluator } from '../../core/evaluation/mobility.ts';
+import { type OptionValues, optionValue } from '../../core/options.ts';
+import { AlphaBeta } from '../../core/search/alpha-beta.ts';
+import { BENCH_POSITIONS } from '../../core/search/bench-positions.ts';
+import { HashTable } from '../../core/search/hash-table.ts';
+import { searchIteratively } from '../../core/search/iterative-deepening.ts';
+import { HASH } from '../../core/standard-options.ts';
+import { MlpEvaluator } from './evaluator.ts';
+import { KERNELS_ASSET } from './kernels.ts';
+import { type MlpModel, readModel } from './model.ts';
+import { EVALUATOR, MODEL, QUIESCENCE_DEPTH } from './options.ts';
+
+const SHIPPED_MODEL = 'models/mlp.onnx';
+/** For each bench position: enough for V8 to compile the search before the first move is on the clock. */
+const WARM_UP_NODES = 5000;
+
+export async function createEngine(options: OptionValues, host: EngineHost): Promise<Engine> {
+  const table = new HashTable(host.allocate(optionValue(options, HASH) * 2 ** 20));
+  const tree = new AlphaBeta(await createEvaluator(options, host), table);
+  const engine = {
+    think: (request, context) =>
+      searchIteratively(tree, request, context, optionValue(request.options, QUIESCENCE_DEPTH)),
+    newGame: () => tree.clear(),
+  } satisfies Engine;
+
+  for (const fen of BENCH_POSITIONS) {
+    const game = { fen, moves: [], chess960: false };
+    engine.think(
+      { game, limits: { nodes: WARM_UP_NODES }, softMs: Infinity, lineCount: 1, options },
+      { shouldStop: () => false, now: () => 0, report: () => {} },
+    );
+  }
+  engine.newGame();
+  return engine;
+}
+
+async function createEvaluator(options: OptionValues, host: EngineHost): Promise<Evaluator> {
+  const name = optionValue(options, EVALUATOR);
+  if (name === 'material') return materialEvaluator;
+  if (name === 'mobility') return mobilityEvaluator;
+  return new MlpEvaluator(await loadModel(optionValue(options, MODEL), host), await host.readAsset(KERNELS_ASSET));
+}
+
+async function loadModel(path: string, host: EngineHost): Promise<MlpModel> {
+  try {
+    return readModel(await (path ? host.readFile(path) : host.readAsset(SHIPPED_MODEL)));
+  } catch (error) {
+    throw new UserError(`cannot use the model ${quote(path || SHIPPED_MODEL, 400)}: ${messageOf(error)}`);
+  }
+}

@@ -1,0 +1,18 @@
+/** The WebAssembly module that assembly/kernels.ts compiles to. Its arguments are byte offsets in its memory. */
+export interface Kernels {
+  addRow(target: number, added: number, bytes: number): void;
+  applyQuiet(target: number, source: number, added: number, removed: number, bytes: number): void;
+  applyCapture(target: number, source: number, added: number, removed: number, taken: number, bytes: number): void;
+  outputSum(accumulator: number, weights: number, bytes: number): number;
+}
+
+export const KERNELS_ASSET = 'dist/mlp-kernels.wasm';
+
+const PAGE_BYTES = 65_536;
+
+/** The memory never grows: that would detach its buffer, after which V8 checks every typed array access for it. */
+export function instantiateKernels(code: Uint8Array, bytes: number): { kernels: Kernels; memory: Int16Array } {
+  const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(code)), { env: { memory } });
+  return { kernels: { ...exports } as unknown as Kernels, memory: new Int16Array(memory.buffer) };
+}
