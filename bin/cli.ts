@@ -2,25 +2,35 @@ import yargs from 'yargs';
 import { UserError } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { ARENA_COMMANDS } from './commands/arena/index.ts';
+import { benchCommand } from './commands/bench.ts';
 import { dataCommand } from './commands/data/index.ts';
+import { enginesCommand } from './commands/engines.ts';
+import { moveCommand } from './commands/move.ts';
+import { perftCommand } from './commands/perft.ts';
 import { trainCommand } from './commands/train.ts';
-import { addCommands } from './define-command.ts';
+import { uciCommand } from './commands/uci.ts';
+import { addCommands, type Command } from './define-command.ts';
 
 // biome-ignore format: one command a line, in the order of the help text
 const COMMANDS = [
   ...ARENA_COMMANDS,
+const commandsFor = (defaultEngine: string): Command[] => [
+  uciCommand(defaultEngine),
+  enginesCommand,
+  moveCommand(defaultEngine),
+  perftCommand,
+  benchCommand(defaultEngine),
   dataCommand,
   trainCommand,
 ];
 
-export async function runCli(args: readonly string[]): Promise<void> {
-  await addCommands(yargs([...args]), COMMANDS)
+export async function runCli(args: readonly string[], defaultEngine: string): Promise<void> {
+  await addCommands(yargs([...args]), commandsFor(defaultEngine))
     .scriptName('rookery')
     .version(VERSION)
     .locale('en')
     .strict()
     .parserConfiguration({ 'dot-notation': false, 'parse-positional-numbers': false })
-    .demandCommand(1, 'name a command: see rookery --help')
     .wrap(Math.min(120, process.stdout.columns || 120))
     .fail((message, error) => {
       // yargs words its own complaints, and those of a flag's check, as `message`.

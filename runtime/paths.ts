@@ -1,6 +1,5 @@
 /** Finds Rookery's own files from where its code lies, since GUIs start engines in any folder. */
 import { existsSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -15,10 +14,4 @@ const PACKAGE_ROOT = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
 /** A shipped file, by its path from the package's root. */
 export function assetPath(path: string): string {
   return join(PACKAGE_ROOT, path);
-}
-
-/** Where things that can be made again are kept. The executables' launcher follows the same rule. */
-export function cachePath(path: string): string {
-  const { ROOKERY_CACHE, LOCALAPPDATA, XDG_CACHE_HOME } = process.env;
-  return join(ROOKERY_CACHE || join(LOCALAPPDATA || XDG_CACHE_HOME || join(homedir(), '.cache'), 'rookery'), path);
 }

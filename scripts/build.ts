@@ -4,8 +4,10 @@ import { basename, dirname, join } from 'node:path';
 import commonjsModule from '@rollup/plugin-commonjs';
 import jsonModule from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
+import asc from 'assemblyscript/asc';
 import { transform } from 'esbuild';
 import { type Plugin, rollup } from 'rollup';
+import { KERNELS_ASSET } from '../engines/mlp/kernels.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { assetPath } from '../runtime/paths.ts';
 
@@ -84,8 +86,18 @@ async function workerEntries(): Promise<Record<string, string>> {
   return entries;
 }
 
+async function compileKernels(): Promise<void> {
+  const { error, stderr } = await asc.main([
+    'engines/mlp/assembly/kernels.ts',
+    ...['--baseDir', assetPath('.'), '--outFile', KERNELS_ASSET],
+    ...['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--importMemory'],
+  ]);
+  if (error) throw new Error(`the kernels did not compile:\n${stderr}`);
+}
+
 await rm(DIST, { recursive: true, force: true });
 await mkdir(DIST);
 await bundle({ main: assetPath('bin/main.ts'), ...(await workerEntries()) });
 for (const [name, entry] of engineEntries) await bundle({ [name]: entry });
+await compileKernels();
 await writeLaunchers();

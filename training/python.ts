@@ -7,8 +7,9 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import { UserError } from '../core/errors.ts';
+import { cachePath } from '../runtime/cache.ts';
 import { startChild } from '../runtime/child-process.ts';
-import { assetPath, cachePath } from '../runtime/paths.ts';
+import { assetPath } from '../runtime/paths.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 const REQUIREMENTS = assetPath('training/torch/requirements.txt');

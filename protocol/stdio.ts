@@ -1,0 +1,36 @@
+import { LineSplitter } from './line-splitter.ts';
+import { type SessionSettings, UciSession } from './session.ts';
+
+/** After `quit`, answers still owed get this long. */
+const QUIT_TIMEOUT_MS = 2000;
+
+/** Speaks UCI on stdin and stdout until `quit` or the end of input, then ends the process. */
+export function serveUci(settings: SessionSettings): void {
+  let isEnding = false;
+  const exit = (): never => process.exit(0);
+
+  const end = (): void => {
+    if (isEnding) return;
+    isEnding = true;
+    void session.finish().then(() => process.stdout.write('', exit));
+  };
+  const quit = (): void => {
+    session.stop();
+    setTimeout(exit, QUIT_TIMEOUT_MS);
+    end();
+  };
+  const session = new UciSession(settings, (line) => process.stdout.write(`${line}\n`), quit);
+  const lines = new LineSplitter(
+    (line) => isEnding || session.receive(line),
+    (start) => isEnding || session.refuseLongLine(start),
+  );
+
+  process.stdout.on('error', quit);
+  process.stdin.on('error', quit);
+  process.stdin.on('data', (chunk: Buffer) => lines.push(chunk));
+  // Piped input ends long before its search does, so this is no `quit`.
+  process.stdin.on('end', () => {
+    lines.endLine();
+    end();
+  });
+}

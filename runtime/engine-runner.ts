@@ -1,0 +1,131 @@
+import type { EngineDefinition } from '../core/engine.ts';
+import { messageOf } from '../core/errors.ts';
+import { type OptionValues, optionValue } from '../core/options.ts';
+import { EngineWorker } from './engine-worker.ts';
+import { assetPath } from './paths.ts';
+import type { Turn } from './turn.ts';
+
+/** An engine that is still thinking this long after its move was played has hung. */
+const HANG_TIMEOUT_MS = 1000;
+/** For loading, and for clearing between games. */
+const HOUSEKEEPING_TIMEOUT_MS = 60_000;
+
+/** Keeps one engine running in a worker, gives it its turns in order, and replaces it if it hangs or dies. */
+export class EngineRunner {
+  private worker?: EngineWorker;
+  /** The options that the worker was started with. */
+  private startOptions: OptionValues = {};
+  /** Settles once the engine has first loaded with those options. A replacement loads on the clock. */
+  private firstLoad: Promise<unknown> = Promise.resolve();
+  private hasFailedToLoad = false;
+  /** Each of these settles when all that was asked so far is over: for the caller, and for the worker. */
+  private answered: Promise<unknown> = Promise.resolve();
+  private idle: Promise<unknown> = Promise.resolve();
+  private isClosed = false;
+
+  constructor(
+    private readonly definition: EngineDefinition,
+    private readonly notify: (text: string) => void,
+    private readonly workerEntry: string = assetPath('dist/engine.worker.js'),
+  ) {}
+
+  /** Loads the engine unless it already runs with these options. Not during a turn. Rejects if it cannot play. */
+  prepare(options: OptionValues): Promise<unknown> {
+    const differs = this.definition.options.some(
+      (option) => option.restarts && optionValue(options, option) !== optionValue(this.startOptions, option),
+    );
+    // A failed load is tried again, since the user may have mended the file.
+    if (!this.worker || differs || this.hasFailedToLoad) {
+      this.startOptions = options;
+      this.firstLoad = this.restart().loaded;
+    }
+    return this.firstLoad;
+  }
+
+  /** Settles once the engine can think at once. Not during a turn. */
+  async ready(options: OptionValues): Promise<void> {
+    await this.prepare(options);
+    await this.idle;
+    await this.worker?.loaded;
+  }
+
+  /** Settles once the engine has loaded, or failed to. */
+  async loaded(): Promise<void> {
+    await this.firstLoad.catch(() => {});
+  }
+
+  newGame(): void {
+    this.answered = this.answered.then(() => {
+      this.whenIdle(async () => {
+        const { worker } = this;
+        await worker?.loaded;
+        if (worker) await this.guard(worker, worker.newGame(), HOUSEKEEPING_TIMEOUT_MS);
+      });
+    });
+  }
+
+  /** Queues a turn. Its answer comes after those of all earlier turns. */
+  play(turn: Turn): void {
+    this.answered = this.answered.then(() => {
+      turn.begin();
+      if (turn.hasMove) void this.think(turn);
+      else turn.endThinking();
+      return turn.answer;
+    });
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    await this.worker?.terminate('it was closed');
+  }
+
+  private async think(turn: Turn): Promise<void> {
+    try {
+      await this.prepare(turn.options);
+    } catch (error) {
+      if (!turn.isAnswered) turn.refuse(messageOf(error));
+      return;
+    }
+    if (turn.isAnswered) return;
+    const { request, hardMs } = turn.startThinking();
+    this.whenIdle(async () => {
+      try {
+        const worker = this.worker?.isAlive ? this.worker : this.restart();
+        await worker.loaded;
+        if (turn.isAnswered) return;
+        const choice = worker.think(request, hardMs, turn.signals, (report) => turn.report(report));
+        void turn.answer.then(() => this.guard(worker, choice, HANG_TIMEOUT_MS));
+        turn.choose(await choice);
+      } catch (error) {
+        if (this.isClosed) return;
+        turn.fail(`the engine failed: ${messageOf(error)}`);
+        if (!this.worker?.isAlive) this.restart();
+      }
+    });
+  }
+
+  /** A failure here shows at the next turn, which needs the same worker. */
+  private whenIdle(work: () => Promise<void>): void {
+    this.idle = this.idle.then(work).catch(() => {});
+  }
+
+  /** Ends a worker that does not finish its work in time. */
+  private async guard(worker: EngineWorker, work: Promise<unknown>, timeoutMs: number): Promise<void> {
+    const timer = setTimeout(() => worker.terminate(`it hung for ${timeoutMs / 1000} s, and is replaced`), timeoutMs);
+    await work.catch(() => {});
+    clearTimeout(timer);
+  }
+
+  private restart(): EngineWorker {
+    void this.worker?.terminate('its options changed');
+    const data = { engine: this.definition.name, options: this.startOptions };
+    const worker = new EngineWorker(this.workerEntry, data, this.notify);
+    this.worker = worker;
+    this.hasFailedToLoad = false;
+    void this.guard(worker, worker.loaded, HOUSEKEEPING_TIMEOUT_MS);
+    worker.loaded.catch(() => {
+      if (this.worker === worker) this.hasFailedToLoad = true;
+    });
+    return worker;
+  }
+}

@@ -1,0 +1,82 @@
+import { createInterface } from 'node:readline';
+import { Worker } from 'node:worker_threads';
+import type { Choice, Report, ThinkRequest } from '../core/engine.ts';
+import { messageOf, UserError } from '../core/errors.ts';
+import { type FromWorker, LOAD_ID, type SearchSignals, type ToWorker, type WorkerData } from './engine-messages.ts';
+
+interface OpenRequest {
+  resolve(choice?: Choice): void;
+  reject(error: Error): void;
+  onReport?(report: Report): void;
+}
+
+/** The main thread's handle on one engine in a thread of its own. Requests fail with a `UserError`. */
+export class EngineWorker {
+  readonly loaded: Promise<unknown>;
+  private readonly worker: Worker;
+  private readonly open = new Map<number, OpenRequest>();
+  private lastId = LOAD_ID;
+  private death?: Error;
+
+  /** `entry` is a script that calls `serveEngine`. */
+  constructor(entry: string, workerData: WorkerData, notify: (text: string) => void) {
+    this.loaded = this.expect(LOAD_ID);
+    // Whoever needs the engine is told why it did not load.
+    this.loaded.catch(() => {});
+    // What an engine prints must not reach our stdout as it is, where it could pass for UCI.
+    this.worker = new Worker(entry, { workerData, stdout: true });
+    createInterface({ input: this.worker.stdout }).on('line', notify);
+    this.worker.on('message', (message: FromWorker) =>
+      message.type === 'notice' ? notify(message.text) : this.receive(message),
+    );
+    this.worker.on('error', (error) => this.die(messageOf(error)));
+    this.worker.on('exit', (code) => this.die(`its thread exited with code ${code}`));
+  }
+
+  get isAlive(): boolean {
+    return this.death === undefined;
+  }
+
+  think(
+    request: ThinkRequest,
+    hardMs: number,
+    signals: SearchSignals,
+    onReport: (report: Report) => void,
+  ): Promise<Choice | undefined> {
+    return this.send({ type: 'think', id: ++this.lastId, request, hardMs, signals: signals.buffer }, onReport);
+  }
+
+  async newGame(): Promise<void> {
+    await this.send({ type: 'newGame', id: ++this.lastId });
+  }
+
+  async terminate(reason: string): Promise<void> {
+    this.die(reason);
+    await this.worker.terminate();
+  }
+
+  private send(message: ToWorker, onReport?: (report: Report) => void): Promise<Choice | undefined> {
+    if (this.death) return Promise.reject(this.death);
+    this.worker.postMessage(message);
+    return this.expect(message.id, onReport);
+  }
+
+  private expect(id: number, onReport?: (report: Report) => void): Promise<Choice | undefined> {
+    return new Promise((resolve, reject) => this.open.set(id, { resolve, reject, onReport }));
+  }
+
+  /** A late message finds no open request, and is dropped. */
+  private receive(message: Exclude<FromWorker, { type: 'notice' }>): void {
+    const request = this.open.get(message.id);
+    if (message.type !== 'report') this.open.delete(message.id);
+    if (message.type === 'report') request?.onReport?.(message.report);
+    else if (message.type === 'done') request?.resolve(message.choice);
+    else request?.reject(new UserError(message.reason));
+  }
+
+  private die(reason: string): void {
+    this.death ??= new UserError(reason);
+    for (const request of this.open.values()) request.reject(this.death);
+    this.open.clear();
+  }
+}
