@@ -12,14 +12,13 @@ import { uciCommand } from './commands/uci.ts';
 import { addCommands, type Command } from './define-command.ts';
 
 // biome-ignore format: one command a line, in the order of the help text
-const COMMANDS = [
-  ...ARENA_COMMANDS,
 const commandsFor = (defaultEngine: string): Command[] => [
   uciCommand(defaultEngine),
   enginesCommand,
   moveCommand(defaultEngine),
   perftCommand,
   benchCommand(defaultEngine),
+  ...ARENA_COMMANDS,
   dataCommand,
   trainCommand,
 ];
