@@ -9,6 +9,7 @@ import { jsonEntries } from './json-lines.ts';
 import { gameEntries, samplesOfGame } from './pgn-games.ts';
 import { type RowOptions, samplesOfRow } from './rows.ts';
 import type { Sample } from './sample.ts';
+import { recordEntries } from './training-file.ts';
 
 export type Format = 'pgn' | 'epd' | 'csv' | 'json' | 'parquet' | 'rkd';
 
@@ -32,10 +33,14 @@ export async function formatOf(path: string): Promise<Format> {
 }
 
 /** The samples of one game or row. They may be gone through more than once. */
-export type SampleEntry = Entry<Iterable<Sample>>;
+export interface SampleEntry extends Entry<Iterable<Sample>> {
+  /** The game's id, where it is known without reading. */
+  game?: number;
+}
 
 /** Games and rows that carry no id of their own are numbered from `firstId`. */
 export async function* sampleEntries(path: string, options: RowOptions, firstId = 1): AsyncGenerator<SampleEntry> {
+  const format = await formatOf(path);
   async function* numbered<T>(
     entries: AsyncIterable<Entry<T>>,
     toSamples: (item: T, id: number) => Iterable<Sample>,
@@ -43,11 +48,11 @@ export async function* sampleEntries(path: string, options: RowOptions, firstId 
     let nextId = firstId;
     for await (const { line, read } of entries) {
       const id = nextId++ >>> 0;
-      yield { line, read: () => toSamples(read(), id) };
+      yield { line, read: () => toSamples(read(), id), game: format === 'pgn' ? id : undefined };
     }
   }
   const fromRow = (row: Row, id: number): Iterable<Sample> => samplesOfRow(row, id, options);
-  switch (await formatOf(path)) {
+  switch (format) {
     case 'pgn':
       return yield* numbered(gameEntries(path, options), samplesOfGame);
     case 'epd':
@@ -59,7 +64,7 @@ export async function* sampleEntries(path: string, options: RowOptions, firstId 
     case 'parquet':
       return yield* numbered((await import('./parquet-reader.ts')).parquetEntries(path), fromRow);
     case 'rkd':
-      return yield* (await import('./training-file.ts')).recordEntries(path);
+      return yield* recordEntries(path);
   }
 }
 

@@ -28,7 +28,7 @@ const MOVES_LINE = /^\s*(\{|\d+\s*\.+\s*($|\{|[KQRBN]?[a-h1-8x]{2}|[O0]-)|(\d+\s
 const FIRST_MOVE = /^\s*1\s*\.(?!\.)/;
 /** What matches nothing here is a glyph such as `!?` or `+-`. Letters beyond ASCII join a move, so as to spoil it. */
 const TOKEN =
-  /e\.p\.?|[A-Za-z\xc0-\u1fff](?:(?!e\.p)[\w@\xc0-\u1fff]|[=:-](?=[A-Za-z])){0,20}[+#]?|0-0(?:-0)?|1-0|0-1|1\/2(?:-1\/2)?|\$?\d+|--|@@@@|[{};()[*]/g;
+  /e\.p\.?|[A-Za-z\xc0-\u1fff](?:(?!e\.?p\b)[\w@\xc0-\u1fff]|[=:-](?=[A-Za-z])){0,20}[+#]?|0-0(?:-0)?|1-0|0-1|1\/2(?:-1\/2)?|\$?\d+|--|@@@@|[{};()[*]/g;
 const ENDINGS = new Set(['1-0', '0-1', '1/2-1/2', '1/2', '*']);
 /** Words that annotators put among the moves: en passant, novelty, diagram. */
 const REMARKS = new Set(['e.p.', 'e.p', 'ep', 'N', 'TN', 'D']);

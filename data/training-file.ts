@@ -1,46 +1,44 @@
 /** Reads `.rkd` files from disk. `training-format.ts` has the layout. */
-import { type FileHandle, open } from 'node:fs/promises';
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs';
 import { isLegal } from '../core/chess/legality.ts';
 import { Position } from '../core/chess/position.ts';
 import { emptySetup } from '../core/chess/setup.ts';
 import { UserError } from '../core/errors.ts';
-import { checkIsFile } from './compression.ts';
 import type { Entry } from './entries.ts';
 import type { Sample } from './sample.ts';
 import { checkHeader, HEADER_BYTES, readLabels, readPolicy, readSetup, recordBytesOf } from './training-format.ts';
 
 const RECORDS_PER_READ = 4096;
 
+/** Synchronous, since a shuffle makes many small reads. */
 export class TrainingFile {
-  private constructor(
-    private readonly file: FileHandle,
-    readonly path: string,
-    readonly records: number,
-    readonly recordBytes: number,
-  ) {}
+  readonly records: number;
+  readonly recordBytes: number;
+  private readonly file: number;
 
-  static async open(path: string): Promise<TrainingFile> {
-    await checkIsFile(path);
-    const file = await open(path);
+  constructor(private readonly path: string) {
+    this.file = openSync(path, 'r');
     try {
-      const { buffer: header } = await file.read(Buffer.alloc(HEADER_BYTES), 0, HEADER_BYTES, 0);
-      return new TrainingFile(file, path, checkHeader(header, (await file.stat()).size, path), recordBytesOf(header));
+      const header = Buffer.alloc(HEADER_BYTES);
+      readSync(this.file, header);
+      this.records = checkHeader(header, fstatSync(this.file).size, path);
+      this.recordBytes = recordBytesOf(header);
     } catch (error) {
-      await file.close();
+      this.close();
       throw error;
     }
   }
 
-  /** Up to `count` records, from the one numbered `first`. */
-  async read(first: number, count: number): Promise<DataView> {
-    const view = new DataView(new ArrayBuffer(Math.min(count, this.records - first) * this.recordBytes));
-    const { bytesRead } = await this.file.read(view, 0, view.byteLength, HEADER_BYTES + first * this.recordBytes);
-    if (bytesRead < view.byteLength) throw new UserError(`${this.path} was cut short while it was being read`);
-    return view;
+  /** Copies up to `count` records, from the one numbered `first`, to `into` at `at`. Returns how many. */
+  read(first: number, count: number, into: Uint8Array, at = 0): number {
+    const records = Math.min(count, this.records - first);
+    const bytes = records * this.recordBytes;
+    if (readSync(this.file, into, at, bytes, HEADER_BYTES + first * this.recordBytes) === bytes) return records;
+    throw new UserError(`${this.path} was cut short while it was being read`);
   }
 
-  close(): Promise<void> {
-    return this.file.close();
+  close(): void {
+    closeSync(this.file);
   }
 }
 
@@ -57,17 +55,18 @@ export function readSample(view: DataView, at: number, recordBytes: number, into
   return sample;
 }
 
-export async function* recordEntries(path: string): AsyncGenerator<Entry<Sample[]>> {
-  const file = await TrainingFile.open(path);
+export function* recordEntries(path: string): Generator<Entry<Sample[]>> {
+  const file = new TrainingFile(path);
   const { records, recordBytes } = file;
   try {
     for (let first = 0; first < records; first += RECORDS_PER_READ) {
-      const view = await file.read(first, RECORDS_PER_READ);
+      const bytes = new Uint8Array(RECORDS_PER_READ * recordBytes);
+      const view = new DataView(bytes.buffer, 0, file.read(first, RECORDS_PER_READ, bytes) * recordBytes);
       for (let at = 0; at < view.byteLength; at += recordBytes) {
         yield { line: first + at / recordBytes + 1, read: () => [readSample(view, at, recordBytes)] };
       }
     }
   } finally {
-    await file.close();
+    file.close();
   }
 }

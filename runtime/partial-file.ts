@@ -4,6 +4,7 @@ import { dirname } from 'node:path';
 import { UserError } from '../core/errors.ts';
 
 const PROGRESS_VERSION = 1;
+const OUT_OF_ROOM = new Set(['ENOSPC', 'EDQUOT', 'EFBIG']);
 
 interface Progress<State> {
   version: number;
@@ -24,6 +25,8 @@ export function refuseToReplace(path: string, force: boolean): void {
  * with the caller's own state at that point. A rerun cuts off the rest and goes on from there.
  */
 export class PartialFile<State> {
+  private isOpen = true;
+
   private constructor(
     private readonly path: string,
     private readonly file: FileHandle,
@@ -40,9 +43,9 @@ export class PartialFile<State> {
     refuseToReplace(path, force);
     const saved = await readProgress<State>(path);
     const resumes = saved?.version === PROGRESS_VERSION && JSON.stringify(saved.settings) === JSON.stringify(settings);
-    if (!resumes && !force && existsSync(`${path}.partial`)) {
+    if (!resumes && !force && saved?.bytes !== 0 && existsSync(`${path}.partial`)) {
       throw new UserError(
-        `${path}.partial is from a run with other settings: repeat those, or discard it with --force`,
+        `${path}.partial is from a run with other settings or inputs: repeat those, or discard it with --force`,
       );
     }
     await mkdir(dirname(path), { recursive: true });
@@ -50,7 +53,7 @@ export class PartialFile<State> {
     const isWhole = resumes && (await file.stat()).size >= saved.bytes;
     const progress = isWhole ? saved : { version: PROGRESS_VERSION, settings, bytes: 0, state: initial };
     const output = new PartialFile(path, file, progress);
-    await output.saveProgress();
+    await output.writing(() => output.saveProgress());
     await file.truncate(progress.bytes);
     return output;
   }
@@ -66,23 +69,55 @@ export class PartialFile<State> {
 
   /** Adds finished work, and the state from which to go on after it. One call at a time. */
   async append(data: Uint8Array, state: State): Promise<void> {
-    await this.file.appendFile(data);
-    this.progress.bytes += data.length;
-    this.progress.state = state;
-    await this.saveProgress();
+    await this.writing(async () => {
+      await this.file.appendFile(data);
+      this.progress.bytes += data.length;
+      this.progress.state = state;
+      await this.saveProgress();
+    });
   }
 
-  /** Gives the file its final name. */
-  async finish(): Promise<void> {
-    await this.file.sync();
-    await this.close();
+  /** Empties the file. */
+  async restart(state: State): Promise<void> {
+    Object.assign(this.progress, { bytes: 0, state });
+    await this.writing(() => this.saveProgress());
+    await this.file.truncate(0);
+  }
+
+  /** Gives the file its final name. `ending` is not recorded as progress, so a rerun never writes it twice. */
+  async finish(ending?: Uint8Array): Promise<void> {
+    await this.writing(async () => {
+      if (ending) await this.file.appendFile(ending);
+      await this.file.sync();
+    });
+    await this.release();
     await rename(`${this.path}.partial`, this.path);
     await rm(`${this.path}.partial.json`);
   }
 
-  /** Leaves unfinished work for a rerun. */
+  /** Leaves unfinished work, if there is any, for a rerun. Harmless after `finish` or `discard`. */
   async close(): Promise<void> {
+    if (this.isOpen) await (this.progress.bytes === 0 ? this.discard() : this.release());
+  }
+
+  async discard(): Promise<void> {
+    await this.release();
+    for (const ending of ['partial', 'partial.json']) await rm(`${this.path}.${ending}`, { force: true });
+  }
+
+  private async release(): Promise<void> {
+    this.isOpen = false;
     await this.file.close();
+  }
+
+  private async writing(write: () => Promise<void>): Promise<void> {
+    try {
+      await write();
+    } catch (error) {
+      const { code = '', message } = error as NodeJS.ErrnoException;
+      const advice = OUT_OF_ROOM.has(code) ? '. Make room, and the same command goes on from here' : '';
+      throw new UserError(`cannot write ${this.path}.partial: ${message}${advice}`);
+    }
   }
 
   private async saveProgress(): Promise<void> {
