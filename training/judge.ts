@@ -1,0 +1,64 @@
+/** Asks UCI engines what they make of positions. */
+import { parseCoordinates } from '../core/chess/coordinates.ts';
+import { makeFen } from '../core/chess/fen.ts';
+import { gameFrom } from '../core/chess/game.ts';
+import { type Move, NO_MOVE } from '../core/chess/move.ts';
+import { countLegalMoves } from '../core/chess/movegen.ts';
+import type { Position } from '../core/chess/position.ts';
+import { quote, UserError } from '../core/errors.ts';
+import type { Limits } from '../core/limits.ts';
+import type { OptionValue } from '../core/options.ts';
+import { MATE_SCORE, packScore } from '../data/sample.ts';
+import { UciClient } from '../protocol/client.ts';
+import type { Command } from '../runtime/child-process.ts';
+
+export interface Judge {
+  command: Command;
+  options: Readonly<Record<string, OptionValue>>;
+}
+
+/** Starts `count` copies of an engine for the time that `work` takes. */
+export async function withEngines<T>(
+  { command, options }: Judge,
+  count: number,
+  work: (engines: UciClient[]) => Promise<T>,
+): Promise<T> {
+  const engines: UciClient[] = [];
+  try {
+    while (engines.length < count) engines.push(await UciClient.start(command, options));
+    return await work(engines);
+  } finally {
+    await Promise.all(engines.map((engine) => engine.close()));
+  }
+}
+
+/** Scores are for the side to move, as in a sample. */
+export interface Verdict {
+  /** Absent if the game is over. */
+  move?: Move;
+  /** Absent if the engine reports none. */
+  score?: number;
+  /** The first move of each line that the engine scored. */
+  lines: { move: Move; score: number }[];
+}
+
+export async function judge(engine: UciClient, position: Position, limits: Limits): Promise<Verdict> {
+  if (countLegalMoves(position) === 0) return { score: position.inCheck ? -MATE_SCORE : 0, lines: [] };
+  const result = await engine.search(gameFrom(position), limits);
+  const move = parseCoordinates(position, result.move ?? '');
+  if (move === NO_MOVE) {
+    throw new UserError(`${engine.name} answered ${quote(result.move ?? 'no move', 20)} in ${makeFen(position)}`);
+  }
+  // A search that stops in mid-iteration can name one move at two ranks.
+  const scores = new Map<Move, number>();
+  for (const { pv, score } of result.lines) {
+    const first = parseCoordinates(position, pv?.[0] ?? '');
+    if (score && first !== NO_MOVE && !scores.has(first)) scores.set(first, packScore(score));
+  }
+  const top = result.lines[0]?.score;
+  return {
+    move,
+    score: scores.get(move) ?? (top && packScore(top)),
+    lines: [...scores].map(([first, score]) => ({ move: first, score })),
+  };
+}
