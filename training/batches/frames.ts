@@ -7,15 +7,18 @@ export interface Tensor {
 
 export type Batch = Record<string, Tensor>;
 
-export function makeFrame(batch: Batch): Buffer {
+/** Takes the first `rows` of each tensor. */
+export function makeFrame(batch: Batch, rows: number): Buffer {
   const tensors = Object.entries(batch).map(([name, { data, shape }]) => ({
     name,
     dtype: data instanceof Int16Array ? 'int16' : 'float32',
-    shape,
+    shape: [rows, ...shape.slice(1)],
   }));
   const header = Buffer.from(JSON.stringify({ tensors }));
   const length = Buffer.alloc(4);
   length.writeUInt32LE(header.length);
-  const bodies = Object.values(batch).map(({ data }) => new Uint8Array(data.buffer, data.byteOffset, data.byteLength));
+  const bodies = Object.values(batch).map(
+    ({ data, shape }) => new Uint8Array(data.buffer, data.byteOffset, (data.byteLength / shape[0]) * rows),
+  );
   return Buffer.concat([length, header, ...bodies]);
 }

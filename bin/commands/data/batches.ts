@@ -1,25 +1,44 @@
 import { pipeline } from 'node:stream/promises';
-import { PIECE_SQUARE_ENCODING } from '../../../core/encoding/piece-square.ts';
+import { MOVE_ENCODINGS } from '../../../core/encoding/move-index.ts';
 import { UserError } from '../../../core/errors.ts';
-import { streamBatches } from '../../../training/batches/stream.ts';
+import { MAX_POLICY_SLOTS } from '../../../data/training-format.ts';
+import { BLOCK_RECORDS } from '../../../training/batches/shuffled-records.ts';
+import { ENCODING_NAMES, LABELS, streamBatches } from '../../../training/batches/stream.ts';
 import { defineCommand } from '../../define-command.ts';
-import { decimalFlag, integerFlag, seedFlag } from '../../flags.ts';
+import { decimalFlag, integerFlag } from '../../flags.ts';
+import { listFlag, readingFlags, readingOf } from './dataset-flags.ts';
 
 export const batchesCommand = defineCommand(
   'batches <files..>',
   'Write shuffled training batches to stdout, for a trainer to read',
   (parser) =>
     parser.positional('files', { type: 'string', array: true, demandOption: true }).options({
-      encoding: { choices: [PIECE_SQUARE_ENCODING], default: PIECE_SQUARE_ENCODING, describe: 'Input layout' },
+      encoding: { choices: ENCODING_NAMES, default: ENCODING_NAMES[0], describe: 'Input layout' },
+      moves: { choices: MOVE_ENCODINGS.map(({ name }) => name), describe: 'Add the moves, in this layout' },
+      'policy-moves': {
+        ...integerFlag('policy-moves', 'Add distributions of this many moves', 0, MAX_POLICY_SLOTS),
+        default: 0,
+      },
+      require: listFlag('require', 'Leave out positions that lack these labels', LABELS),
       split: { choices: ['train', 'validation'] as const, default: 'train' as const, describe: 'Which games to read' },
       validation: { ...decimalFlag('validation', 'Share of games held out', 0, 1), default: 0.01 },
       'batch-size': { ...integerFlag('batch-size', 'Positions in a batch', 1, 1 << 20), default: 4096 },
       epochs: { ...integerFlag('epochs', 'Passes over the data; 0 is without end', 0), default: 1 },
-      seed: seedFlag,
+      'pool-size': { ...integerFlag('pool-size', 'Positions shuffled together', BLOCK_RECORDS, 4e6), default: 1 << 21 },
+      shards: { ...integerFlag('shards', 'How many readers share each pass', 1), default: 1 },
+      shard: { ...integerFlag('shard', 'Which of them this is, from 0', 0), default: 0 },
+      ...readingFlags,
     }),
-  async ({ files, split, validation, batchSize, epochs, seed }) => {
+  async (args) => {
     if (process.stdout.isTTY) throw new UserError('batches are binary: pipe them to a trainer, or into a file');
-    const frames = streamBatches({ files, split, validation, batchSize, epochs: epochs || Infinity, seed });
+    if (args.shard >= args.shards) throw new UserError('--shard counts from 0, and must be below --shards');
+    const frames = streamBatches({
+      ...args,
+      required: args.require ?? [],
+      epochs: args.epochs || Infinity,
+      shard: { index: args.shard, count: args.shards },
+      reading: readingOf(args, console.error),
+    });
     await pipeline(frames, process.stdout, { end: false }).catch((error: NodeJS.ErrnoException) => {
       // A trainer that has had enough just closes the pipe.
       if (error.code !== 'EPIPE') throw error;

@@ -1,5 +1,18 @@
 import { defineGroup } from '../../define-command.ts';
 import { batchesCommand } from './batches.ts';
+import { convertCommand } from './convert.ts';
+import { curateCommand } from './curate.ts';
+import { fetchCommand } from './fetch.ts';
 import { generateCommand } from './generate.ts';
+import { labelCommand } from './label.ts';
+import { statsCommand } from './stats.ts';
 
-export const dataCommand = defineGroup('data', 'Make and inspect datasets', [batchesCommand, generateCommand]);
+export const dataCommand = defineGroup('data', 'Make and inspect datasets', [
+  fetchCommand,
+  convertCommand,
+  generateCommand,
+  labelCommand,
+  curateCommand,
+  statsCommand,
+  batchesCommand,
+]);
