@@ -1,0 +1,33 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { BLACK, WHITE } from '../../../core/chess/pieces.ts';
+import { budgetTime } from '../../../core/search/time-budget.ts';
+
+test('limits come in order, and never pass the clock or the move time', () => {
+  const time = fc.integer({ min: -500, max: 100_000 });
+  const limits = fc.record(
+    { whiteTimeMs: time, blackTimeMs: time, whiteIncrementMs: time, moveTimeMs: time, movesToGo: fc.nat(50) },
+    { requiredKeys: ['whiteTimeMs'] },
+  );
+  const holds = (given, overheadMs) => {
+    const { hardMs, deadlineMs } = budgetTime(given, WHITE, overheadMs);
+    expect(hardMs).toBeGreaterThanOrEqual(0);
+    expect(deadlineMs).toBeGreaterThanOrEqual(hardMs);
+    expect(deadlineMs).toBeLessThanOrEqual(Math.max(0, Math.min(given.whiteTimeMs, given.moveTimeMs ?? Infinity)));
+  };
+  fc.assert(fc.property(limits, fc.nat(1000), holds), { seed: 1, numRuns: 1000 });
+});
+
+test("the last move before a control gets all of its own side's clock but one margin", () => {
+  const limits = { whiteTimeMs: 9000, blackTimeMs: 400, movesToGo: 1 };
+  expect(budgetTime(limits, BLACK, 30)).toEqual({ softMs: 370, hardMs: 370, deadlineMs: 385 });
+});
+
+test('a long game at the hard limit of every move keeps the margin on the clock', () => {
+  let clockMs = 1000;
+  for (let move = 0; move < 300; move++) {
+    clockMs -= budgetTime({ whiteTimeMs: clockMs, whiteIncrementMs: 10 }, WHITE, 25).hardMs;
+    expect(clockMs).toBeGreaterThan(25);
+    clockMs += 10;
+  }
+});

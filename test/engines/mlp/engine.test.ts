@@ -1,0 +1,77 @@
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { UserError } from '../../../core/errors.ts';
+import { readModel } from '../../../engines/mlp/model.ts';
+import { assetPath } from '../../../runtime/paths.ts';
+import { rookery, rookeryJson, scratchFolder } from '../../support/cli.ts';
+import { expectLegal, readyEngine } from '../../support/uci.ts';
+
+/** Any change to the search or the shipped network moves this. State the new count in the commit. */
+const BENCH_NODES = 4_970_540;
+
+const FIXTURE = assetPath('test/engines/mlp/fixtures/version-1.onnx');
+const model = readFileSync(FIXTURE);
+const replaced = (text, by) => Buffer.from(model.toString('latin1').replace(text, by), 'latin1');
+
+test('bench searches the pinned number of nodes', async () => {
+  expect((await rookery(['bench'])).stdout).toMatch(new RegExp(`^${BENCH_NODES} nodes \\d+ nps\n$`));
+});
+
+test('Evaluator and Model change the score', async () => {
+  const scoreWith = async (option) => {
+    const fen = '4k3/8/8/8/8/8/P7/4K2R b - - 0 1';
+    return (await rookeryJson(['move', '--fen', fen, '--depth', 1, '--option', option])).score.cp;
+  };
+  const scores = await Promise.all(
+    ['Evaluator=material', 'Evaluator=mobility', 'Model=', `Model=${FIXTURE}`].map(scoreWith),
+  );
+  expect(scores[0]).toBe(-600);
+  expect(new Set(scores).size).toBe(4);
+});
+
+test('a model that cannot be used is named and never played with, and a good one recovers', async () => {
+  const path = join(scratchFolder(), 'my net.onnx');
+  const uci = await readyEngine('mlp');
+  const expectRefused = async (cause) => {
+    expect((await uci.ready())[0]).toContain(`error: cannot use the model ${JSON.stringify(path)}: ${cause}`);
+    expect((await uci.go('go depth 1')).move).toBe('0000');
+  };
+  uci.send(`setoption name Model value ${path}`);
+  await expectRefused('there is no such file');
+  // With no time to load anything, the answer is still no move.
+  expect((await uci.go('go wtime 1 btime 1')).move).toBe('0000');
+  writeFileSync(path, model.subarray(0, 5000));
+  await expectRefused('it is not an ONNX file');
+  writeFileSync(path, model);
+  expect(await uci.ready()).toEqual(['readyok']);
+  expectLegal((await uci.go('go depth 1')).move);
+});
+
+test.each([
+  ['an empty file', Buffer.alloc(0), 'not an ONNX file'],
+  ['text', Buffer.from('version https://git-lfs.github.com/spec/v1'), 'not an ONNX file'],
+  ['one flipped bit', model.map((byte, at) => (at === 50_000 ? byte ^ 1 : byte)), 'it is damaged'],
+  ['another encoding', replaced('piece-square-768', 'planes-of-others'), 'its encoding is "planes-of-others"'],
+  ['a later version', replaced('format_version\x12\x011', 'format_version\x12\x012'), 'format version is "2"'],
+  ['a missing layer', replaced(/output_bias/g, 'output_gone'), 'no weights named output_bias'],
+])('%s is refused', (_, bytes, cause) => {
+  expect(() => readModel(bytes)).toThrow(cause);
+});
+
+test('a mutated model is refused, or has the same weights', () => {
+  const original = readModel(model);
+  // The file's structure lies at its two ends.
+  const offset = fc.integer({ min: -700, max: 700 }).map((at) => (at + model.length) % model.length);
+  const holds = (at, byte) => {
+    let read;
+    try {
+      read = readModel(new Uint8Array(model).fill(byte, at, at + 1));
+    } catch (error) {
+      return error instanceof UserError;
+    }
+    return read.outputWeights.join() === original.outputWeights.join();
+  };
+  fc.assert(fc.property(offset, fc.nat(255), holds), { seed: 1, numRuns: 400 });
+});

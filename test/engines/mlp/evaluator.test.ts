@@ -1,0 +1,100 @@
+import { readFileSync } from 'node:fs';
+import { describe, expect, test } from 'vitest';
+import { makeFen, parseFen } from '../../../core/chess/fen.ts';
+import { legalMoves } from '../../../core/chess/movegen.ts';
+import { materialEvaluator } from '../../../core/evaluation/material.ts';
+import { floatWeights, readOnnx } from '../../../core/onnx-file.ts';
+import { Random } from '../../../core/random.ts';
+import { MlpEvaluator } from '../../../engines/mlp/evaluator.ts';
+import { KERNELS_ASSET } from '../../../engines/mlp/kernels.ts';
+import { MAX_WIDTH, readModel } from '../../../engines/mlp/model.ts';
+import { assetPath } from '../../../runtime/paths.ts';
+import { randomGame } from '../../support/games.ts';
+
+const kernels = readFileSync(assetPath(KERNELS_ASSET));
+
+/** The network in floating point, worked out from the FEN's letters and not through our encoding. */
+function referenceCorrection(file, width) {
+  const weights = floatWeights(file, 'feature_weights', [768, width]);
+  const output = floatWeights(file, 'output_weights', [2 * width, 1]);
+  return (fen) => {
+    const [placement, turn] = fen.split(' ');
+    const squares = [...placement.replace(/\d/g, (gap) => ' '.repeat(gap)).replaceAll('/', '')];
+    const activations = (turn === 'w' ? ['w', 'b'] : ['b', 'w']).flatMap((viewer) => {
+      const sums = [...floatWeights(file, 'feature_bias', [width])];
+      squares.forEach((letter, fromA8) => {
+        const plane = (viewer === 'w' ? 'PNBRQKpnbrqk' : 'pnbrqkPNBRQK').indexOf(letter);
+        const row = 64 * plane + (viewer === 'w' ? fromA8 ^ 56 : fromA8);
+        for (let unit = 0; plane >= 0 && unit < width; unit++) sums[unit] += weights[row * width + unit];
+      });
+      return sums.map((sum) => Math.min(1, Math.max(0, sum)) ** 2);
+    });
+    return activations.reduce(
+      (sum, value, unit) => sum + value * output[unit],
+      floatWeights(file, 'output_bias', [1])[0],
+    );
+  };
+}
+
+describe.each(['models/mlp.onnx', 'test/engines/mlp/fixtures/version-1.onnx'])('%s', (path) => {
+  const bytes = readFileSync(assetPath(path));
+  const model = readModel(bytes);
+  const fresh = new MlpEvaluator(model, kernels);
+  const evaluateAfresh = (position) => {
+    fresh.reset(position);
+    return fresh.evaluate(position);
+  };
+
+  test('the integer kernels stay close to the float network', () => {
+    const correction = referenceCorrection(readOnnx(bytes), model.width);
+    const errors = [];
+    for (const { position } of randomGame(3, { plies: 150 })) {
+      errors.push(
+        Math.abs(evaluateAfresh(position) - materialEvaluator.evaluate(position) - correction(makeFen(position))),
+      );
+    }
+    expect(errors.reduce((sum, error) => sum + error) / errors.length).toBeLessThan(8);
+    expect(Math.max(...errors)).toBeLessThan(35);
+  });
+
+  test.each([
+    'r3k2r/Pppp1ppp/1b3nbN/nP6/BBP1P3/q4N2/Pp1P2PP/R2Q1RK1 w kq - 0 1',
+    'r3k2r/8/8/2pPp3/8/8/8/R3K2R w KQkq c6 0 1',
+    'rk4r1/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w GBga - 0 1',
+  ])('lazy updates equal a fresh evaluation, through every kind of move from %s', (fen) => {
+    const position = parseFen(fen);
+    const evaluator = new MlpEvaluator(model, kernels);
+    const random = new Random(1);
+    const mismatches = [];
+    const walk = (depth) => {
+      if (random.below(2) && evaluator.evaluate(position) !== evaluateAfresh(position))
+        mismatches.push(makeFen(position));
+      for (const move of depth > 0 ? legalMoves(position) : []) {
+        evaluator.beforeMove(position, move);
+        position.play(move);
+        walk(depth - 1);
+        position.undo();
+        evaluator.afterUndo();
+      }
+    };
+    evaluator.reset(position);
+    walk(3);
+    expect(mismatches).toEqual([]);
+  });
+});
+
+test('the widest network does not overflow with every unit saturated', () => {
+  const filled = (length, value) => new Int16Array(length).fill(value);
+  const model = {
+    width: MAX_WIDTH,
+    featureWeights: filled(768 * MAX_WIDTH, 956),
+    featureBias: filled(MAX_WIDTH, 956),
+    outputWeights: filled(2 * MAX_WIDTH, 127),
+    outputScale: 1 / (255 * 255 * 127),
+    outputBias: 0.5,
+  };
+  const evaluator = new MlpEvaluator(model, kernels);
+  const position = parseFen('rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -');
+  evaluator.reset(position);
+  expect(evaluator.evaluate(position)).toBe(2 * MAX_WIDTH);
+});

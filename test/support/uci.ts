@@ -1,0 +1,74 @@
+import { spawn } from 'node:child_process';
+import { createInterface } from 'node:readline';
+import { expect, onTestFinished } from 'vitest';
+import { parseCoordinates } from '../../core/chess/coordinates.ts';
+import { START_FEN } from '../../core/chess/fen.ts';
+import { replay } from '../../core/chess/game.ts';
+import { assetPath } from '../../runtime/paths.ts';
+
+export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
+/** A real engine process, spoken to in raw text so that a test can send what no client would. */
+export function startUci(file, args = [], options = {}) {
+  const child = spawn(file, args, options);
+  onTestFinished(() => void child.kill('SIGKILL'));
+  child.stdin.on('error', () => {});
+  const lines = [];
+  let read = 0;
+  let hasEnded = false;
+  let wake = () => {};
+  createInterface({ input: child.stdout }).on('line', (line) => {
+    lines.push(line);
+    wake();
+  });
+  const exited = new Promise((resolve) => child.on('close', resolve)).finally(() => {
+    hasEnded = true;
+    wake();
+  });
+
+  const uci = {
+    child,
+    /** All that it has printed. */
+    lines,
+    exited,
+    send: (...commands) => child.stdin.write(`${commands.join('\n')}\n`),
+    /** The unread lines up to the first that matches. */
+    async until(pattern) {
+      const start = read;
+      for (;;) {
+        while (read < lines.length) if (pattern.test(lines[read++])) return lines.slice(start, read);
+        if (hasEnded) throw new Error(`the engine ended before ${pattern}:\n${lines.join('\n')}`);
+        await new Promise((resolve) => {
+          wake = resolve;
+        });
+      }
+    },
+    ready(...commands) {
+      uci.send(...commands, 'isready');
+      return uci.until(/^readyok$/);
+    },
+    async go(...commands) {
+      if (commands.length > 0) uci.send(...commands);
+      const output = await uci.until(/^bestmove/);
+      const [, move, , ponder] = output.at(-1).split(' ');
+      const scored = output.filter((line) => /^info depth.* score /.test(line));
+      return { move, ponder, scored, last: scored.at(-1), text: output.join('\n') };
+    },
+    bestMoveCount: () => lines.filter((line) => line.startsWith('bestmove')).length,
+  };
+  return uci;
+}
+
+export function startEngine(name, options?) {
+  return startUci(process.execPath, [assetPath(`dist/rookery-${name}.js`)], options);
+}
+
+export async function readyEngine(name, ...commands) {
+  const uci = startEngine(name);
+  await uci.ready('uci', ...commands);
+  return uci;
+}
+
+export function expectLegal(move, fen = START_FEN, moves = []) {
+  expect(parseCoordinates(replay({ fen, moves, chess960: false }), move), `${move} is legal`).not.toBe(0);
+}

@@ -1,0 +1,66 @@
+import { execFileSync } from 'node:child_process';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, vi } from 'vitest';
+import { materialEvaluator } from '../../core/evaluation/material.ts';
+import { makeHeader, RECORD_BYTES, writeRecord } from '../../data/training-format.ts';
+import { assetPath } from '../../runtime/paths.ts';
+import { expectRefusal, rookery, rookeryJson, scratchFolder, startRookery } from '../support/cli.ts';
+import { randomGame } from '../support/games.ts';
+import { PYTHON, testWithPython } from '../support/needs.ts';
+
+const testWithTorch = testWithPython('torch', 'onnx', 'numpy');
+const TEMPO = 150;
+
+/** Random games, scored as material and a large bonus for having the move: all that the network has to learn. */
+function makeJob(games, ...flags) {
+  const folder = scratchFolder();
+  const records = [makeHeader()];
+  for (let game = 0; game < games; game++) {
+    for (const { position } of randomGame(game, { plies: 60 })) {
+      const view = new DataView(new ArrayBuffer(RECORD_BYTES));
+      writeRecord(view, 0, position, { score: materialEvaluator.evaluate(position) + TEMPO, game });
+      records.push(Buffer.from(view.buffer));
+    }
+  }
+  writeFileSync(join(folder, 'data.rkd'), Buffer.concat(records));
+  const output = join(folder, 'net.onnx');
+  const args = ['train', 'mlp', join(folder, 'data.rkd'), '--output', output, '--hidden', 32, '--batch-size', 128];
+  return { output, args: [...args, '--validation', 0.1, ...flags] };
+}
+
+testWithTorch('a trained network has learnt its data, and plays', async () => {
+  const { output, args } = makeJob(200, '--epochs', 5);
+  const { stderr, code } = await rookery(args);
+  expect(code, stderr).toBe(0);
+  const losses = [...stderr.matchAll(/validation loss ([\d.e-]+)/g)].map((match) => Number(match[1]));
+  expect(losses.at(-1)).toBeLessThan(losses[0] / 20);
+  expect(existsSync(`${output}.partial`)).toBe(false);
+  // One ply on, the bonus is the opponent's.
+  const { score } = await rookeryJson(['move', '--depth', 1, '--option', `Model=${output}`]);
+  expect(Math.abs(score.cp + TEMPO)).toBeLessThan(40);
+  await expectRefusal(args, /net\.onnx exists/);
+});
+
+testWithTorch('a killed run goes on from its checkpoint, and only with the same settings', async () => {
+  const { output, args } = makeJob(200, '--epochs', 25);
+  const first = startRookery(args);
+  await vi.waitFor(() => expect(first.output.stderr).toContain('training loss'), { timeout: 100_000, interval: 5 });
+  first.child.kill();
+  await first.done;
+  await expectRefusal([...args, '--seed', 2], /other settings/);
+  const { stderr, code } = await rookery(args);
+  expect(code, stderr).toBe(0);
+  expect(stderr).toMatch(/^step [1-9]\d*: validation loss/);
+  expect(readFileSync(output).length).toBeGreaterThan(768 * 32 * 4);
+});
+
+testWithTorch('data with no game to hold out is refused', () => expectRefusal(makeJob(1).args, /validation/));
+
+testWithTorch("the hand-written gradients and the exported graph agree with PyTorch's own", () => {
+  const script = assetPath('test/training/torch/check_mlp.py');
+  const env = { ...process.env, PYTHONPATH: assetPath('training/torch') };
+  const { gradientError, exportError } = JSON.parse(execFileSync(PYTHON, ['-B', script], { env, encoding: 'utf8' }));
+  expect(gradientError).toBeLessThan(1e-4);
+  expect(exportError).toBeLessThan(1e-4);
+});
