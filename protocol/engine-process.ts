@@ -69,6 +69,10 @@ export class EngineProcess {
     child.once('exit', awaitLastWords);
   }
 
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
   get isAlive(): boolean {
     return this.failure === undefined;
   }

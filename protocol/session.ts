@@ -56,10 +56,7 @@ export class UciSession {
       this.setOption(option, parseOptionValue(option, text));
     },
     register: () => {},
-    ucinewgame: () => {
-      this.game = NEW_GAME;
-      this.runner.newGame();
-    },
+    ucinewgame: () => this.runner.newGame(),
     position: (rest) => this.setPosition(rest),
     go: (rest) => this.go(rest),
     stop: () => this.stop(),

@@ -1,12 +1,20 @@
 import { LineSplitter } from './line-splitter.ts';
+import { makeInfoString } from './replies.ts';
 import { type SessionSettings, UciSession } from './session.ts';
 
 /** After `quit`, answers still owed get this long. */
 const QUIT_TIMEOUT_MS = 2000;
+/** Once input has ended, only a failed write shows that the client has gone too, and a deep search seldom writes. */
+const PROBE_AFTER_SILENCE_MS = 1000;
 
 /** Speaks UCI on stdin and stdout until `quit` or the end of input, then ends the process. */
 export function serveUci(settings: SessionSettings): void {
   let isEnding = false;
+  let probe: NodeJS.Timeout | undefined;
+  const write = (line: string): void => {
+    process.stdout.write(`${line}\n`);
+    probe?.refresh();
+  };
   const exit = (): never => process.exit(0);
 
   const end = (): void => {
@@ -19,7 +27,7 @@ export function serveUci(settings: SessionSettings): void {
     setTimeout(exit, QUIT_TIMEOUT_MS);
     end();
   };
-  const session = new UciSession(settings, (line) => process.stdout.write(`${line}\n`), quit);
+  const session = new UciSession(settings, write, quit);
   const lines = new LineSplitter(
     (line) => isEnding || session.receive(line),
     (start) => isEnding || session.refuseLongLine(start),
@@ -31,6 +39,8 @@ export function serveUci(settings: SessionSettings): void {
   // Piped input ends long before its search does, so this is no `quit`.
   process.stdin.on('end', () => {
     lines.endLine();
+    if (!process.stdout.isTTY)
+      probe = setTimeout(() => write(makeInfoString('still thinking')), PROBE_AFTER_SILENCE_MS);
     end();
   });
 }

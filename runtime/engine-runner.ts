@@ -34,17 +34,12 @@ export class EngineRunner {
     const differs = this.definition.options.some(
       (option) => option.restarts && optionValue(options, option) !== optionValue(this.startOptions, option),
     );
-    // A failed load is tried again, since the user may have mended the file.
-    if (!this.worker || differs || this.hasFailedToLoad) {
-      this.startOptions = options;
-      this.firstLoad = this.restart().loaded;
-    }
-    return this.firstLoad;
+    return !this.worker || differs ? this.load(options) : this.firstLoad;
   }
 
-  /** Settles once the engine can think at once. Not during a turn. */
+  /** Settles once the engine can think at once. Not during a turn. Tries a failed load again: a file may be mended. */
   async ready(options: OptionValues): Promise<void> {
-    await this.prepare(options);
+    await (this.hasFailedToLoad ? this.load(options) : this.prepare(options));
     await this.idle;
     await this.worker?.loaded;
   }
@@ -114,6 +109,12 @@ export class EngineRunner {
     const timer = setTimeout(() => worker.terminate(`it hung for ${timeoutMs / 1000} s, and is replaced`), timeoutMs);
     await work.catch(() => {});
     clearTimeout(timer);
+  }
+
+  private load(options: OptionValues): Promise<unknown> {
+    this.startOptions = options;
+    this.firstLoad = this.restart().loaded;
+    return this.firstLoad;
   }
 
   private restart(): EngineWorker {
