@@ -3,6 +3,12 @@ import cliProgress from 'cli-progress';
 /** In a log file or a pipe, a line this often takes the bar's place. */
 const LOG_INTERVAL_MS = 30_000;
 
+/** The bar has no estimate at first, and then passes 0 or a word. */
+function timeLeft(seconds: number): string {
+  if (!(seconds > 0)) return '';
+  return seconds < 120 ? `(${seconds} s left)` : `(${Math.round(seconds / 60)} min left)`;
+}
+
 export interface Progress {
   /** `note` follows the count, as for a running score. */
   update(done: number, note?: string): void;
@@ -19,7 +25,8 @@ export async function withProgress<T>(
   const hasEnd = Number.isFinite(total);
   const bar = new cliProgress.SingleBar(
     {
-      format: hasEnd ? `{bar} {value}/{total} ${unit}, {eta_formatted} left {note}` : `{value} ${unit} {note}`,
+      format: hasEnd ? `{bar} {value}/{total} ${unit} {eta_formatted} {note}` : `{value} ${unit} {note}`,
+      formatTime: timeLeft,
       barsize: 24,
       etaBuffer: 200,
       noTTYOutput: true,

@@ -43,6 +43,9 @@ export async function runTrainer<Event extends object>(
 ): Promise<void> {
   const python = preparePython();
   const args = ['-B', assetPath(`training/torch/${script}`), JSON.stringify(job)];
+  // By default glibc maps each large tensor afresh, and the page faults take a third of the time.
+  process.env.MALLOC_MMAP_THRESHOLD_ ??= String(2 ** 30);
+  process.env.MALLOC_TRIM_THRESHOLD_ ??= String(2 ** 30);
   const child = startChild({ file: python, args }, ['ignore', 'pipe', 'inherit']);
   let failure: string | undefined;
   createInterface({ input: child.stdout as Readable }).on('line', (line) => {

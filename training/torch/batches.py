@@ -4,7 +4,9 @@ import json
 import math
 import subprocess
 import tempfile
+from collections import deque
 from collections.abc import Generator
+from concurrent.futures import ThreadPoolExecutor
 from typing import IO, Any
 
 import numpy as np
@@ -13,6 +15,9 @@ from numpy.typing import NDArray
 from job import UserError
 
 Batch = dict[str, NDArray[Any]]
+
+# A pipe holds less than one batch, so without reading ahead the stream and the trainer would take turns.
+FRAMES_AHEAD = 16
 
 
 def read_exactly(stream: IO[bytes], size: int) -> bytearray:
@@ -36,11 +41,14 @@ def stream_batches(command: list[str]) -> Generator[Batch, None, None]:
     with (
         tempfile.TemporaryFile() as messages,
         subprocess.Popen(command, stdout=subprocess.PIPE, stderr=messages) as process,
+        ThreadPoolExecutor(1) as reader,
     ):
         assert process.stdout is not None
         try:
+            frames = deque(reader.submit(read_frame, process.stdout) for _ in range(FRAMES_AHEAD))
             while True:
-                yield read_frame(process.stdout)
+                frames.append(reader.submit(read_frame, process.stdout))
+                yield frames.popleft().result()
         except EOFError:
             if process.wait() != 0:
                 messages.seek(0)
