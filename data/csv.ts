@@ -17,7 +17,7 @@ const BARE_COLUMNS = [
   ['PuzzleId', 'FEN', 'Moves', 'Rating', 'RatingDeviation', 'Popularity', 'NbPlays', 'Themes', 'GameUrl', 'Opening'],
 ];
 /** The apostrophe that keeps a spreadsheet from running a cell. */
-const FORMULA_GUARD = /^'(?=[=+\-@\t\r\uff1d\uff0b\uff0d\uff20])/;
+const FORMULA_GUARD = /'(?=[=+\-@\t\r\uff1d\uff0b\uff0d\uff20])(?<=(?:^|[,;\t\r\n] *)')/g;
 
 interface Table {
   delimiter: string;
@@ -154,7 +154,7 @@ export function makeCsv(rows: readonly (readonly (string | number | undefined)[]
     // A spreadsheet set to another separator would start a cell after it.
     cast: {
       number: (number) => ({ value: String(number), escape_formulas: false }),
-      string: (text) => text.replace(/([,;\t\r\n]\s*)(?=[=+\-@])/g, "$1'"),
+      string: (text) => text.replace(/([,;\t\r\n] *)(?=[=+\-@])/g, "$1'"),
     },
   });
 }

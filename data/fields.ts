@@ -110,7 +110,7 @@ export function parsePosition(field: unknown, chess960 = false): Position {
 export function parseMove(position: Position, text: string): Move {
   let move = parseSan(position, text);
   if (move === NO_MOVE) {
-    const plain = plainNotation(text).replace(/\s*e\.p\.?/, '');
+    const plain = plainNotation(text).replace(/ ?e\.p\.?/, '');
     move = parseSan(position, /^[A-H]\d-?[A-H]\d[QRBN]?$/.test(plain) ? plain.toLowerCase() : plain);
   }
   if (move === NO_MOVE) throw new UserError(`${quote(text, 20)} is illegal or ambiguous in ${makeFen(position)}`);

@@ -94,7 +94,10 @@ export async function generate(settings: GenerateSettings, run: GenerateRun): Pr
       run.onProgress(positions);
       if (positions >= settings.positions) break;
     }
-    if (positions === 0) throw new UserError(`no game in ${settings.games.join(', ')} gave a position to label`);
+    if (positions === 0) {
+      await output.discard();
+      throw new UserError(`no game in ${settings.games.join(', ')} gave a position to label`);
+    }
     await output.finish();
     return { positions, ...output.state, teacher };
   } finally {

@@ -1,0 +1,90 @@
+/** Files as people save them give the same result as clean ones. */
+import { readFileSync } from 'node:fs';
+import { gzipSync } from 'node:zlib';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { readLines } from '../../data/lines.ts';
+import { readPgn } from '../../data/pgn.ts';
+import { collect, fixture, fixtureText, rowsOf, scratchFile } from './support.ts';
+
+const ANY_TEXT = {
+  'a byte order mark': (text) => `\ufeff${text}`,
+  CRLF: (text) => text.replaceAll('\n', '\r\n'),
+  CR: (text) => text.replaceAll('\n', '\r'),
+  'Latin-1': (text) => Buffer.from(text, 'latin1'),
+  'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
+  'big-endian UTF-16 without a mark': (text) => Buffer.from(text, 'utf16le').swap16(),
+  'a title': (text) => `Exported by Zoë, spring\n\n${text}`,
+  'empty lines': (text) => text.replaceAll('\n', '\n\n'),
+  'no last line end': (text) => text.trimEnd(),
+  'gzip under a plain name': (text) => gzipSync(text),
+};
+
+describe.each(['games.pgn', 'positions.csv', 'puzzles.csv', 'suite.epd', 'chesslm.jsonl'])('%s', (name) => {
+  test.each(Object.entries(ANY_TEXT))('with %s', async (_, save) => {
+    expect(await rowsOf(scratchFile(name, save(fixtureText(name))))).toEqual(await rowsOf(fixture(name)));
+  });
+});
+
+const byRow = (change) => (text) => text.replace(/.+/g, (row) => change(row.split(',')));
+
+test.each(
+  Object.entries({
+    tabs: (text) => text.replaceAll(',', '\t'),
+    'semicolons and decimal commas': (text) => `sep=;\n${text.replaceAll(',', ';').replaceAll('.', ',')}`,
+    'quoted decimal commas': byRow((cells) => cells.map((cell) => `"${cell.replace('.', ',')}"`).join()),
+    'padded cells': byRow((cells) => cells.join(' , ')),
+    'columns in another order': byRow((cells) => cells.reverse().join()),
+    'headers in another case': (text) => text.replace(/.*/, 'FEN,Best Move,VALUE,White Elo,Result'),
+    'rows of empty cells': (text) => text.replaceAll('\n', '\n,,,,\n'),
+    'a repeated header': (text) => text.replace(/(.*\n)(.*\n)/, '$1$2$1'),
+    SAN: (text) => text.replace('g1f3', 'Nf3').replace('e8g8', '0-0').replace('e7e8q', 'e8=Q'),
+    'four-field FENs': (text) => text.replaceAll(' 0 1,', ','),
+    'a thousands separator in a rating': (text) => text.replace('1850', '"1,850"'),
+  }),
+)('CSV with %s', async (_, save) => {
+  const saved = scratchFile('a.csv', save(fixtureText('positions.csv')));
+  expect(await rowsOf(saved)).toEqual(await rowsOf(fixture('positions.csv')));
+});
+
+test('names survive a file that joins UTF-8 and Latin-1', async () => {
+  const text = fixtureText('games.pgn');
+  const games = await collect(
+    readPgn(scratchFile('a.pgn', Buffer.concat([Buffer.from(text), Buffer.from(text, 'latin1')]))),
+  );
+  expect([games[0], games[3]].map(({ tags }) => tags.get('White'))).toEqual(['Müller, Jörg', 'Müller, Jörg']);
+});
+
+// games.pgn.zst has two frames, each after a skippable one. games.zip has two PGN members, a read-me and macOS's litter.
+test.each(['games.pgn.zst', 'games.zip'])('%s holds the same games', async (name) => {
+  expect(await rowsOf(fixture(name))).toEqual(await rowsOf(fixture('games.pgn')));
+});
+
+test.each([
+  ['a.pgn.gz', gzipSync(fixtureText('games.pgn'))],
+  ['a.pgn.zst', readFileSync(fixture('games.pgn.zst'))],
+  ['a.zip', readFileSync(fixture('games.zip'))],
+])('%s that is cut short is an error', async (name, bytes) => {
+  await expect(rowsOf(scratchFile(name, bytes.subarray(0, -30)))).rejects.toThrow(/damaged or cut short/);
+});
+
+test('lines do not depend on where the reads of a file end', async () => {
+  const text = fc.string({
+    unit: fc.constantFrom('a', 'é', '♞', '😀', '\r', '\n', '\r\n'),
+    minLength: 8,
+    maxLength: 16,
+  });
+  await fc.assert(
+    fc.asyncProperty(
+      text,
+      fc.integer({ min: 1, max: 12 }),
+      fc.constantFrom('utf8', 'utf16le'),
+      async (tail, gap, encoding) => {
+        const whole = `${'x'.repeat(65_536 - gap)}${tail}x`;
+        const lines = await collect(readLines(scratchFile('a', Buffer.from(whole, encoding))));
+        expect(lines.flat()).toEqual(whole.split(/\r\n|\r|\n/));
+      },
+    ),
+    { seed: 1, numRuns: 60 },
+  );
+});

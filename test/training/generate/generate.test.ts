@@ -1,0 +1,58 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { expect, test } from 'vitest';
+import { materialBalance } from '../../../core/evaluation/material.ts';
+import { readSamples } from '../../../data/formats.ts';
+import { isQuiet } from '../../../training/generate/line-labels.ts';
+import { collect, killMidway, randomPgn, scratchFile } from '../../data/support.ts';
+import { expectRefusal, rookery, rookeryJson } from '../../support/cli.ts';
+import { testWithStockfish } from '../../support/needs.ts';
+
+testWithStockfish('self-play gives as many quiet positions as asked, scored for the mover', async () => {
+  const output = scratchFile('a.rkd');
+  const summary = await rookeryJson(['data', 'generate', output, '--positions', 1500, '--concurrency', 1, '--json']);
+  const samples = await collect(readSamples(output));
+  expect([summary.positions, samples.length]).toEqual([1500, 1500]);
+  expect(samples.every(({ position }) => isQuiet(position))).toBe(true);
+  const agreement = samples.map(
+    ({ position, score }) => Math.sign(score) * materialBalance(position.board, position.side),
+  );
+  expect(agreement.reduce((sum, lead) => sum + lead) / samples.length).toBeGreaterThan(50);
+});
+
+testWithStockfish('the bytes depend on neither the concurrency nor a kill, and bad games are reported', async () => {
+  const games = scratchFile('a.pgn', `[Event "bad"]\n\n1. e5 *\n\n${randomPgn(250, 16)}`);
+  const [whole, resumed] = [scratchFile('a.rkd'), scratchFile('b.rkd')];
+  const args = (output, concurrency) => [
+    'data',
+    'generate',
+    output,
+    '--games',
+    games,
+    '--lines',
+    8,
+    '--concurrency',
+    concurrency,
+    '--json',
+  ];
+  const { stdout, stderr } = await rookery(args(whole, 1));
+  expect(stderr).toContain(`skipped ${games}:3: "e5" is illegal`);
+  expect(JSON.parse(stdout)).toMatchObject({ games: 251, skippedGames: 1 });
+  await killMidway(args(resumed, 1), resumed);
+  expect(await rookeryJson(args(resumed, 2))).toEqual(JSON.parse(stdout));
+  expect(readFileSync(resumed).equals(readFileSync(whole))).toBe(true);
+});
+
+test('refuses what it cannot do', async () => {
+  const output = scratchFile('a.rkd');
+  await expectRefusal(['data', 'generate', output], /give --games, or --positions/);
+  await expectRefusal(['data', 'generate', output, '--positions', 9, '--stockfish', output], /no Stockfish program/);
+});
+
+testWithStockfish('a missing or useless input leaves nothing behind', async () => {
+  const output = scratchFile('a.rkd');
+  const args = (games) => ['data', 'generate', output, '--concurrency', 1, '--games', games];
+  await expectRefusal(args(scratchFile('a.pgn')), /there is no file/);
+  await expectRefusal(args(scratchFile('a.pgn', '1. e4 *')), /no game in .* gave a position/);
+  expect(readdirSync(dirname(output))).toEqual([]);
+});
