@@ -49,8 +49,10 @@ async function* fileLines(path: string, plies: number, onSkip: (report: string) 
   const options = { onSkip, chess960: true };
   const entries = format === 'epd' ? epdEntries(path, options) : gameEntries(path, options);
   for await (const position of readEntries(path, playableEntries(entries, plies), options)) {
-    if (needsChess960(position))
-      throw new UserError(`${path} holds Chess960 openings, and matches are standard chess only`);
+    const { fen } = historyOf(position);
+    if (parseFen(fen).chess960) {
+      throw new UserError(`matches are standard chess only, and ${path} has the Chess960 castling rights of ${fen}`);
+    }
     position.chess960 = false;
     yield position;
   }
@@ -70,9 +72,4 @@ async function* playableEntries(
     };
     yield { line: entry.line, read };
   }
-}
-
-/** Whether the game began with a castling right that standard chess does not have. */
-function needsChess960(position: Position): boolean {
-  return parseFen(historyOf(position).fen).chess960;
 }

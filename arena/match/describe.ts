@@ -46,7 +46,7 @@ export function describeMatch(result: MatchResult): Fact[] {
   const notes = [score !== null && `${percent(score)} for A`, unfinished > 0 && `${unfinished} unfinished`];
   facts.push(
     ['Games', [`${games}: ${describeScore(result)}`, ...notes, !complete && 'interrupted'].filter(Boolean).join(', ')],
-    ['Pairs', `${result.pairs}: ${result.pentanomial.join(', ')} with 0, ½, 1, 1½ and 2 points`],
+    ['Pairs', `${result.pairs}: [${result.pentanomial.join(', ')}] with 0, ½, 1, 1½ and 2 points for A`],
     ['Elo', describeEstimate([result.elo, result.eloLow, result.eloHigh], signed)],
   );
   if (sprt) facts.push(['SPRT', describeSprt(sprt)]);

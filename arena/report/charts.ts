@@ -92,7 +92,14 @@ export function distributionChart(groups: readonly Distribution[], bins: readonl
     height: 340,
     fx: { label: xLabel, domain: bins, axis: 'bottom', padding: 0.18 },
     x: { axis: null, type: 'band', domain: names },
-    y: { label: 'Share of moves', type: 'sqrt', domain: [0, 1], ticks, tickFormat: '.0%', grid: true },
+    y: {
+      label: 'Share of moves, on a square-root scale',
+      type: 'sqrt',
+      domain: [0, 1],
+      ticks,
+      tickFormat: '.0%',
+      grid: true,
+    },
     color: { type: 'categorical', domain: names, range: colors, legend: true },
     marks: [Plot.barY(cells, { fx: 'bin', x: 'name', y: 'share', fill: 'name' }), Plot.ruleY([0])],
   });

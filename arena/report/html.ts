@@ -43,6 +43,7 @@ h2 { margin: 2.5rem 0 0.5rem; padding-top: 1rem; border-top: 1px solid #d8dde3; 
 h1, dd, td { overflow-wrap: anywhere; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.2rem 1.5rem; }
 dd, figure { margin: 0; }
+figure > div { font-size: 12px !important; } /* A legend, whose own style comes later. */
 dt, th, .note, footer { color: #59636e; }
 table { width: 100%; margin-top: 1rem; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.25rem 0.5rem; border-bottom: 1px solid #e9ecef; font-weight: normal; text-align: right; }

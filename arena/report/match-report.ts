@@ -10,6 +10,7 @@ import { factList, type Markup, note, page, section } from './html.ts';
 import { qualitySection } from './quality-section.ts';
 
 const MAX_TREND_POINTS = 200;
+const MAX_INTERVAL_ELO = 800;
 const PAIR_POINTS = ['0', '½', '1', '1½', '2'];
 
 /** `results` is the scoresheet's. */
@@ -52,10 +53,12 @@ function matchSections({ pentanomial, sprt }: MatchResult, results: string): Mar
   ];
 
   const history = pentanomialHistory(results);
-  const eloTrend = history.flatMap((counts) => {
-    const { elo, eloLow: low, eloHigh: high } = estimateElo(counts);
-    return elo === null || low === null || high === null ? [] : [{ x: sum(counts), y: elo, low, high }];
+  const estimates = history.map((counts) => {
+    const { elo, eloLow, eloHigh } = estimateElo(counts);
+    return { x: sum(counts), y: elo ?? NaN, low: eloLow ?? NaN, high: eloHigh ?? NaN };
   });
+  // The first few pairs give intervals that are open, or so wide that they would flatten the rest.
+  const eloTrend = estimates.slice(estimates.findLastIndex(({ low, high }) => !(high - low < MAX_INTERVAL_ELO)) + 1);
   if (eloTrend.length > 1) {
     sections.push(section('Elo, with its 95% interval', trendChart(eloTrend, 'Pairs', "A's lead", [0])));
   }
