@@ -1,6 +1,6 @@
 import { parseFen, START_FEN } from '../../core/chess/fen.ts';
-import { WHITE } from '../../core/chess/pieces.ts';
 import type { Score } from '../../core/engine.ts';
+import { gamePly } from '../history.ts';
 import { makeTimeControl } from '../time-control.ts';
 import type { GameJob, GameRecord, PlayedMove } from './game.ts';
 
@@ -29,8 +29,7 @@ export function makeGamePgn({ index, opening, players }: GameJob, record: GameRe
     Termination: record.termination,
   };
   const header = Object.entries(tags).map(([name, value]) => `[${name} "${escapeTag(String(value))}"]`);
-  const reason = `{${oneLine(record.reason).replace(/[{}]/g, '')}}`;
-  return `${header.join('\n')}\n\n${wrap([...moveTokens(opening.fen, record.moves), reason, record.result])}\n\n`;
+  return `${header.join('\n')}\n\n${wrap([...moveTokens(opening.fen, record), record.result])}\n\n`;
 }
 
 /** Names and reasons quote what engines print, which may be anything. */
@@ -42,16 +41,23 @@ function escapeTag(value: string): string {
   return oneLine(value).replace(/["\\]/g, '\\$&');
 }
 
-function moveTokens(fen: string, moves: readonly PlayedMove[]): string[] {
-  const start = parseFen(fen);
-  const firstPly = 2 * start.fullmoveNumber + (start.side === WHITE ? 0 : 1);
+function moveTokens(fen: string, { moves, reason }: GameRecord): string[] {
+  const ending = oneLine(reason).replace(/[{}]/g, '');
+  if (moves.length === 0) return [`{${ending}}`];
+  const firstPly = gamePly(parseFen(fen));
   return moves.flatMap(({ san, search }, at) => {
     const ply = firstPly + at;
-    const number = ply % 2 === 0 ? `${ply >> 1}. ` : at === 0 ? `${ply >> 1}... ` : '';
-    if (!search) return [number + san, '{book}'];
-    const score = search.score ? `${scoreText(search.score)}/${search.depth ?? 0} ` : '';
-    return [number + san, `{${score}${(search.elapsedMs / 1000).toFixed(3)}s}`];
+    const number = 1 + (ply >> 1);
+    const prefix = ply % 2 === 0 ? `${number}. ` : at === 0 ? `${number}... ` : '';
+    // Some readers refuse two comments in a row, so the last move's also tells how the game ended.
+    return [prefix + san, `{${searchText(search)}${at === moves.length - 1 ? `, ${ending}` : ''}}`];
   });
+}
+
+function searchText(search: PlayedMove['search']): string {
+  if (!search) return 'book';
+  const time = `${(search.elapsedMs / 1000).toFixed(3)}s`;
+  return search.score ? `${scoreText(search.score)}/${search.depth ?? 0} ${time}` : time;
 }
 
 /** Pawns for the mover. Both runners give a mate's distance in plies. */

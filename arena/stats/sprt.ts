@@ -2,6 +2,7 @@
  * The generalised sequential probability ratio test over game pairs, as Fishtest and fastchess run it. The method is
  * Michel Van den Bergh's: each hypothesis is represented by the likeliest distribution of pair scores that fits it.
  */
+import { UserError } from '../../core/errors.ts';
 import { meanAndDeviation, NORMALISED_ELO_SCALE, PAIR_SCORES, type Pentanomial, scoreOfElo, sum } from './elo.ts';
 
 export const SPRT_MODELS = ['normalized', 'logistic'] as const;
@@ -28,6 +29,15 @@ export interface SprtResult extends Sprt {
 const UNSEEN_COUNT = 1e-3;
 const BISECTION_STEPS = 60;
 const REFINEMENT_STEPS = 10;
+
+/** How far from zero a hypothesis may lie. Further out, the normalised fit can fail on lopsided results. */
+export const MAX_HYPOTHESIS = { normalized: 100, logistic: 1000 };
+
+export function checkSprt({ elo0, elo1, model }: Sprt): void {
+  if (Math.max(-elo0, elo1) <= MAX_HYPOTHESIS[model]) return;
+  const ranges = SPRT_MODELS.map((name) => `±${MAX_HYPOTHESIS[name]} in the ${name} model`);
+  throw new UserError(`the hypotheses of a sequential test must lie within ${ranges.join(', or ')}`);
+}
 
 export function runSprt(sprt: Sprt, pentanomial: Pentanomial): SprtResult {
   const llr = sum(pentanomial) === 0 ? 0 : logLikelihoodRatio(sprt, pentanomial);

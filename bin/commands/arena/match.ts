@@ -1,7 +1,7 @@
 import { describeMatch } from '../../../arena/match/describe.ts';
 import { type MatchResult, nameApart, runMatch } from '../../../arena/match/match.ts';
 import { namePlayer, type Player } from '../../../arena/player.ts';
-import { SPRT_MODELS, type Sprt } from '../../../arena/stats/sprt.ts';
+import { checkSprt, SPRT_MODELS, type Sprt } from '../../../arena/stats/sprt.ts';
 import { parseTimeControl } from '../../../arena/time-control.ts';
 import { quote, UserError } from '../../../core/errors.ts';
 import { defineCommand } from '../../define-command.ts';
@@ -23,8 +23,6 @@ const MATCH_ID = 'match';
 const DEFAULT_GAMES = 100;
 /** A sequential test that has not ended by then is given up. */
 const DEFAULT_SPRT_GAMES = 100_000;
-/** Further out, no distribution of pair scores fits a hypothesis well. */
-const MAX_SPRT_ELO = 500;
 
 type Side = 'a' | 'b';
 
@@ -46,13 +44,17 @@ function sideFlags<S extends Side>(side: S) {
 
 function parseHypotheses(text: string): Pick<Sprt, 'elo0' | 'elo1'> {
   const [, elo0, elo1] = (/^([^,]+),([^,]+)$/.exec(text) ?? []).map(Number);
-  if (-MAX_SPRT_ELO <= elo0 && elo0 < elo1 && elo1 <= MAX_SPRT_ELO) return { elo0, elo1 };
-  throw new UserError(`--sprt takes ELO0,ELO1, rising and within ±${MAX_SPRT_ELO}, as in 0,5, not ${quote(text)}`);
+  if (elo0 < elo1) return { elo0, elo1 };
+  throw new UserError(`--sprt takes ELO0,ELO1, rising, as in 0,5, not ${quote(text)}`);
 }
 
 const sprtFlags = {
   sprt: parsedFlag('ELO0,ELO1: stop once the games show which is nearer to the lead of A', parseHypotheses),
-  'sprt-model': { choices: SPRT_MODELS, default: SPRT_MODELS[0], describe: 'The kind of Elo in --sprt' },
+  'sprt-model': {
+    ...parsedFlag('The kind of Elo in --sprt', (text) => text as Sprt['model']),
+    choices: SPRT_MODELS,
+    default: SPRT_MODELS[0],
+  },
   'sprt-alpha': { ...decimalFlag('sprt-alpha', 'Chance of accepting ELO1 wrongly', 1e-6, 0.4), default: 0.05 },
   'sprt-beta': { ...decimalFlag('sprt-beta', 'Chance of accepting ELO0 wrongly', 1e-6, 0.4), default: 0.05 },
 };
@@ -93,6 +95,7 @@ export const matchCommand = defineCommand(
     const venue = venueOf(args);
     const players = nameApart(await namePlayer(playerOn('a'), venue), await namePlayer(playerOn('b'), venue));
     const sprt = args.sprt && { ...args.sprt, model: args.sprtModel, alpha: args.sprtAlpha, beta: args.sprtBeta };
+    if (sprt) checkSprt(sprt);
     const games = args.games ?? (sprt ? DEFAULT_SPRT_GAMES : DEFAULT_GAMES);
     await runGames<MatchResult>(args, {
       settings: { players },

@@ -59,7 +59,7 @@ test('a game from a FEN is played to its mate, and its PGN starts with Black', a
   );
   expect(stdout).toMatch(/Fake \(A\).*Fake \(B\).*4: \+2 =0 -2, 50\.0% for A/s);
   expect(stderr).toContain('openings have run out');
-  expect(gamesIn(join(cwd, 'g.pgn'))[0].text).toMatch(/\n30\.\.\. Ra1# \{\+M1\/1 [\d.]+s\} \{Black mates\} 0-1\n/);
+  expect(gamesIn(join(cwd, 'g.pgn'))[0].text).toMatch(/\n30\.\.\. Ra1# \{\+M1\/1 [\d.]+s, Black mates\} 0-1\n/);
 });
 
 test('each side gets its own options and limits', async () => {
@@ -72,7 +72,7 @@ test('each side gets its own options and limits', async () => {
     '--option',
     'Skill Level=1',
     '--option-b',
-    'skill level=2',
+    'Skill Level=2',
     '--name-a',
     'Ann',
   ];
@@ -199,6 +199,7 @@ test.each([
   [['--games', 3], /--games must be even/],
   [['--tc', '5s'], /a time control is/],
   [['--sprt', '5,0'], /--sprt takes ELO0,ELO1/],
+  [['--sprt', '0,200'], /within ±100/],
   [['--adjudicate-draw', '10,8'], /takes CP,MOVES,FROM/],
   [['--option-b', 'Hash=1'], /Fake has no option named "Hash"/],
   [['--book', 'none.epd'], /no file none\.epd/],

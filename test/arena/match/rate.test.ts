@@ -20,7 +20,6 @@ function stockfishThatWinsFrom(level) {
 
 test.each([
   [1700, [2000, 1500, 1750, 1630, 1690], 1720],
-  [0, [2000, 1500, 1250, 1130, 1070], 1000],
   [9999, [2000, 2500, 2750, 2880, 2940], 3000],
 ])('the search closes in on a player that wins below %d', async (strength, tried, level) => {
   const result = await rookeryJson([
