@@ -1,14 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { test } from 'vitest';
-import { findStockfish } from '../../runtime/stockfish.ts';
-
-function hasStockfish() {
-  try {
-    return Boolean(findStockfish());
-  } catch {
-    return false;
-  }
-}
+import { hasStockfish } from '../../runtime/stockfish.ts';
 
 /** The Python named by ROOKERY_PYTHON, if it has these modules. Tests never install anything. */
 export const PYTHON = process.env.ROOKERY_PYTHON ?? '';
