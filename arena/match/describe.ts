@@ -56,7 +56,7 @@ export function describeMatch(result: MatchResult): Fact[] {
 export function describeRating({ rating, ratingLow, ratingHigh, search, match, note }: RatingResult): Fact[] {
   const steps = search.map((step) => `${describeScore(step)} at ${step.level}`).join(', ');
   const facts: Fact[] = steps ? [['Search', steps]] : [];
-  if (!match) return [...facts, ['Rating', 'unknown: interrupted during the search for a level']];
+  if (!match) return [['Rating', 'unknown: interrupted during the search for a level'], ...facts];
   const estimate = describeEstimate([rating, ratingLow, ratingHigh], (value) => value.toFixed(0));
-  return [...facts, ...describeMatch(match), ['Rating', estimate], ['Note', note]];
+  return [['Rating', estimate], ['Note', note], ...facts, ...describeMatch(match)];
 }

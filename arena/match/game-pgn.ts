@@ -1,5 +1,6 @@
 import { parseFen, START_FEN } from '../../core/chess/fen.ts';
 import type { Score } from '../../core/engine.ts';
+import { oneLine } from '../facts.ts';
 import { gamePly } from '../history.ts';
 import { makeTimeControl } from '../time-control.ts';
 import type { GameJob, GameRecord, PlayedMove } from './game.ts';
@@ -30,11 +31,6 @@ export function makeGamePgn({ index, opening, players }: GameJob, record: GameRe
   };
   const header = Object.entries(tags).map(([name, value]) => `[${name} "${escapeTag(String(value))}"]`);
   return `${header.join('\n')}\n\n${wrap([...moveTokens(opening.fen, record), record.result])}\n\n`;
-}
-
-/** Names and reasons quote what engines print, which may be anything. */
-export function oneLine(text: string): string {
-  return text.replace(/\p{Cc}+/gu, ' ').trim();
 }
 
 function escapeTag(value: string): string {

@@ -1,9 +1,9 @@
-import type { Fact } from '../../../arena/facts.ts';
+import { type Fact, oneLine } from '../../../arena/facts.ts';
 
 /** The result as one line of JSON, or its facts in two columns. */
 export function printResult(result: object, facts: readonly Fact[], json: boolean): void {
   const width = Math.max(...facts.map(([label]) => label.length));
-  const lines = facts.map(([label, text]) => `${label.padEnd(width)}  ${text}`);
+  const lines = facts.map(([label, text]) => `${oneLine(label).padEnd(width)}  ${oneLine(text)}`);
   console.log(json ? JSON.stringify(result) : lines.join('\n'));
 }
 

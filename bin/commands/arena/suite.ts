@@ -1,3 +1,4 @@
+import { oneLine } from '../../../arena/facts.ts';
 import { introduceJudge } from '../../../arena/judge/judge.ts';
 import { namePlayer } from '../../../arena/player.ts';
 import { describeBreakdowns, describeCount, describeSuite } from '../../../arena/suite/describe.ts';
@@ -63,14 +64,17 @@ const suiteRunCommand = defineCommand(
             onSkip: logSkip,
             onAttempt(tally, problem, { failure }) {
               progress.update(tally.positions, describeCount(tally));
-              if (failure) progress.log(`${problem.id}: ${failure}`);
+              if (failure) progress.log(oneLine(`${problem.id}: ${failure}`));
             },
           },
         ),
       ),
     );
     printResult(result, [...describeSuite(result), ...describeBreakdowns(result)], args.json);
-    if (!result.complete) return;
+    if (!result.complete) {
+      console.error(output ? 'to go on, repeat the command' : 'only a run with --output can be resumed');
+      return;
+    }
     const engines = result.judge ? [{ name: player.name, isHuman: false, ...result.judge.totals }] : [];
     await report?.write(engines, ({ suiteReport }, study) => suiteReport(result, study));
   },

@@ -46,7 +46,7 @@ testWithStockfish("a rating's report shows the search and the rated match", asyn
   const flags = ['--games', 2, '--search-games', 2, '--stockfish-movetime', 1, '--max-plies', 10];
   const { texts, charts } = await reportOf(['rate', fakePlayer(), ...flags]);
   expect(charts).toEqual(['The search for a level', 'Pairs of games', 'Change in expected score per move']);
-  expect(texts('dd').at(-1)).toContain('not a human rating');
+  expect(texts('dd')[1]).toContain('not a human rating');
 });
 
 testWithStockfish("a suite's report charts themes as text, and takes its humans from a PGN suite", async () => {
