@@ -84,8 +84,9 @@ function showProgress(progress: Progress, file: MatchFile, openingCount: number)
     if (!game) return;
     const { job, record } = game;
     const [white, black] = job.players;
-    if (isForfeit(record))
+    if (isForfeit(record)) {
       progress.log(oneLine(`game ${job.index + 1}, ${white.name} - ${black.name}: ${record.reason}`));
+    }
     if (job.index === 2 * openingCount) {
       progress.log(
         `the book's ${openingCount} openings have run out: games may repeat, which makes the interval too narrow`,

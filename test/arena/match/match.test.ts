@@ -49,6 +49,14 @@ test('each opening is played with both colours, and the result is for A', async 
   expect(openings.map((opening) => openings.indexOf(opening))).toEqual([0, 0, 2, 2, 4, 4]);
 });
 
+test('one of our engines plays whole games, by its name and with options', async () => {
+  const pgn = join(scratchFolder(), 'games.pgn');
+  const flags = ['--games', 2, '--depth-a', 4, '--depth-b', 1, '--option-b', 'Evaluator=material', '--concurrency', 1];
+  const result = await rookeryJson(['match', 'mlp', 'mlp', ...flags, '--pgn', pgn, '--json']);
+  expect(result).toMatchObject({ pairs: 1, players: [{ engine: 'mlp' }, { options: { Evaluator: 'material' } }] });
+  expect(gamesIn(pgn).map(({ Termination }) => Termination)).toEqual(['normal', 'normal']);
+});
+
 test('a game from a FEN is played to its mate, and its PGN starts with Black', async () => {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, 'book.epd'), 'r5k1/8/8/8/8/8/5PPP/6K1 b - - 0 30\n');
