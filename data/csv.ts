@@ -16,8 +16,10 @@ const BARE_COLUMNS = [
   ['fen', 'best', 'value'],
   ['PuzzleId', 'FEN', 'Moves', 'Rating', 'RatingDeviation', 'Popularity', 'NbPlays', 'Themes', 'GameUrl', 'Opening'],
 ];
-/** The apostrophe that keeps a spreadsheet from running a cell. */
-const FORMULA_GUARD = /'(?=[=+\-@\t\r\uff1d\uff0b\uff0d\uff20])(?<=(?:^|[,;\t\r\n] *)')/g;
+/** Where a formula could start: also after any separator, since a spreadsheet may be set to another than ours. */
+const FORMULA = /(^ *|[,;\t\r\n] *)(?=[=+\-@\uff1d\uff0b\uff0d\uff20])/g;
+/** The apostrophe that keeps a spreadsheet from running it. */
+const FORMULA_GUARD = /'(?=[=+\-@\uff1d\uff0b\uff0d\uff20])(?<=(?:^|[,;\t\r\n]) *')/g;
 
 interface Table {
   delimiter: string;
@@ -119,7 +121,7 @@ class CsvParser {
     const found = findTable(text);
     if (found && (found.isHeader || !this.table)) this.table = found.table;
     if (!this.table && line >= MAX_TITLE_LINES) throw this.noHeader();
-    return found?.isHeader || text[0] === '#' ? undefined : this.table;
+    return found?.isHeader || /^(#|```)/.test(text) ? undefined : this.table;
   }
 
   private cellsFrom(first: number, delimiter: string): [cells: Cells, moreLines: number] {
@@ -148,13 +150,9 @@ export async function* csvEntries(path: string): AsyncGenerator<Entry<Row>> {
 
 /** Text that a spreadsheet would run as a formula gets an apostrophe in front. Negative numbers stay numbers. */
 export function makeCsv(rows: readonly (readonly (string | number | undefined)[])[], delimiter = ','): string {
-  return stringify(rows as unknown[][], {
-    delimiter,
-    escape_formulas: true,
-    // A spreadsheet set to another separator would start a cell after it.
-    cast: {
-      number: (number) => ({ value: String(number), escape_formulas: false }),
-      string: (text) => text.replace(/([,;\t\r\n] *)(?=[=+\-@])/g, "$1'"),
-    },
-  });
+  const guard = (cell?: string | number): unknown => (typeof cell === 'string' ? cell.replace(FORMULA, "$1'") : cell);
+  return stringify(
+    rows.map((row) => row.map(guard)),
+    { delimiter },
+  );
 }

@@ -25,7 +25,7 @@ export interface EpdRecord {
 
 const FEN_FIELDS = /^((?:[^\s;]+\s+){3}[^\s;]+)((?:\s+\d+(?=[\s;]|$)){0,2})/;
 const OPERATION = /([^\s;"]+)((?:[^;"]+|"[^"]*"?)*)/g;
-const COMMENT = /^(#|;|%|\/\/)/;
+const COMMENT = /^(#|;|%|\/\/|```)/;
 const BOARD = /\/.*\/.*\//;
 
 function parseOperations(text: string): Map<string, string> {

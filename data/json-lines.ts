@@ -7,7 +7,13 @@ import { checkLength, MAX_TEXT_LENGTH, readLines } from './lines.ts';
 function parseJson(text: string): unknown {
   checkLength(text);
   try {
-    return JSON.parse(text.trim().replace(/,$/, ''));
+    // Python writes an unknown number as NaN, which JSON lacks.
+    return JSON.parse(
+      text
+        .trim()
+        .replace(/,$/, '')
+        .replace(/(: ?)NaN\b/g, '$1null'),
+    );
   } catch {
     throw new UserError('it is not valid JSON');
   }
@@ -55,7 +61,7 @@ export async function* jsonEntries(path: string): AsyncGenerator<Entry<Row>> {
         open = undefined;
       } else if (trimmed === '{') {
         open = { line, text, end: text.trimEnd().replace('{', '}') };
-      } else if (isPastTitle && !/^([[\],]?$|#|\/\/)/.test(trimmed)) {
+      } else if (isPastTitle && !/^([[\],]?$|#|\/\/|```)/.test(trimmed)) {
         yield* itemsOf(trimmed)?.map((item) => ({ line, read: () => toRow(item) })) ?? [entry(line, text)];
       }
     }

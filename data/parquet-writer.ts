@@ -52,7 +52,7 @@ const BOARD_SCHEMA: SchemaElement[] = [
 interface FlatColumn {
   element: SchemaElement;
   cellOf(sample: Sample): Cell;
-  values: (string | number | bigint | null)[];
+  values: (Uint8Array | number | bigint | null)[];
 }
 
 function flatColumn(name: string, type: ParquetType, cellOf: FlatColumn['cellOf']): FlatColumn {
@@ -126,7 +126,9 @@ export class ParquetEncoder implements Encoder {
   add(sample: Sample): void {
     for (const { element, cellOf, values } of this.columns) {
       const cell = cellOf(sample);
-      values.push(cell === undefined ? null : element.type === 'INT64' ? BigInt(cell) : cell);
+      // As bytes at once, which is faster than the library's way and lets the pieces of a FEN be collected young.
+      if (typeof cell === 'string') values.push(Buffer.from(cell));
+      else values.push(cell === undefined ? null : element.type === 'INT64' ? BigInt(cell) : cell);
     }
     packPlanes77(sample.position, this.planes, (this.rows++ % ROWS_PER_PAGE) * PLANES_77_BYTES);
     if (this.rows % ROWS_PER_PAGE === 0) this.pages.push(boardPage(this.planes));

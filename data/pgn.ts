@@ -24,7 +24,8 @@ export interface PgnGame {
 const TAG = /\[\s*(\w[\w+#=:-]*)\s*["“”](.*?)["“”]\s*\]/y;
 const TAG_LINE = /^\s*\[\s*\w+\s*["“”]/;
 /** What the first line of a game with no tags looks like. Any other text between games is a title or a note. */
-const MOVES_LINE = /^\s*(\{|\d+\s*\.+\s*($|\{|[KQRBN]?[a-h1-8x]{2}|[O0]-)|(\d+\s*)?(N?[a-h]\d){1,2}(\s|$))/;
+const MOVES_LINE = /^\s*(\{|\d+\s*\.+\s*($|\{|\S{1,4}[1-8]|[O0]-)|(\d+\s*)?(N?[a-h]\d){1,2}(\s|$))/;
+const BRACKETED_NOTE = /^\s*\[[^"\]]*\]\s*$/;
 const FIRST_MOVE = /^\s*1\s*\.(?!\.)/;
 /** What matches nothing here is a glyph such as `!?` or `+-`. Letters beyond ASCII join a move, so as to spoil it. */
 const TOKEN =
@@ -121,6 +122,8 @@ export class PgnParser {
 
   private readToken(token: string): void {
     const game = this.open();
+    // Otherwise the tail of a game could pass for a game from the start position.
+    if (!this.isPastTags && game.tags.size === 0 && Number(token) > 1) this.spoil(`the game starts at move ${token}`);
     this.isPastTags = true;
     if (token === '(') {
       if (++this.nesting > MAX_NESTING) this.drop(`variations are nested more than ${MAX_NESTING} deep`);
@@ -143,7 +146,8 @@ export class PgnParser {
     TAG.lastIndex = at;
     const match = TAG.exec(text);
     if (!match) {
-      if (TAG_LINE.test(text.slice(at)) || this.isPastTags) this.spoil('a tag is not of the form [Name "value"]');
+      // A line such as [Draft] is only a title.
+      if (this.isPastTags || !BRACKETED_NOTE.test(text)) this.spoil('a tag is not of the form [Name "value"]');
       return text.length;
     }
     const name = KNOWN_TAGS.get(match[1].toLowerCase()) ?? match[1];

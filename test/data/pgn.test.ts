@@ -64,6 +64,8 @@ test.each([
   ['an open comment', '1. e4 { oh', /^3: a comment is never closed/],
   ['an open variation', '1. e4 (1. d4 *', /^1: a variation is never closed/],
   ['a broken tag', '[FEN "8/8\n1. e4 *', /^3: a tag is not/],
+  ['a stray bracket', '[32m1. e4 e5\n2. Nf3 *', /^3: a tag is not/],
+  ['moves after the result', '* 2. Nf3 *', /^3: the game starts at move 2/],
   ['a bad FEN', '[FEN "8/8 w - -"]\n*', /^1: invalid FEN/],
   ['another variant', '[Variant "Atomic"]\n1. e4 *', /^1: the variant is "Atomic"/],
   ['deep nesting', `1. e4 ${'('.repeat(500_000)}\n1. e4 *`, /^3: variations are nested more than 100 deep/],

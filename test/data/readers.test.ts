@@ -83,6 +83,11 @@ test('bad JSON lines cost only themselves', async () => {
   expect(skips.map((report) => Number.parseInt(report, 10))).toEqual([2, 3, 4, 5, 6]);
 });
 
+test("Python's NaN is an unknown number", async () => {
+  const path = scratchFile('a.jsonl', `{"fen": "${START_FEN}", "cp": NaN}`);
+  expect(await rowsOf(path)).toEqual([{ fen: START_FEN, game: 1 }]);
+});
+
 test('a quoted cell may span lines', async () => {
   const { rows, skips } = await rowsAndSkips(scratchFile('a.csv', `note,fen\n"one\n""two""",${START_FEN}\n5",x/y`));
   expect(rows).toHaveLength(1);

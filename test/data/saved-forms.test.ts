@@ -15,6 +15,7 @@ const ANY_TEXT = {
   'UTF-16': (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
   'big-endian UTF-16 without a mark': (text) => Buffer.from(text, 'utf16le').swap16(),
   'a title': (text) => `Exported by Zoë, spring\n\n${text}`,
+  'a Markdown fence': (text) => `\`\`\`\n${text}\`\`\`\n`,
   'empty lines': (text) => text.replaceAll('\n', '\n\n'),
   'no last line end': (text) => text.trimEnd(),
   'gzip under a plain name': (text) => gzipSync(text),

@@ -32,7 +32,11 @@ def describe(board: chess.Board) -> dict[str, object]:
     def plane(piece: int, color: bool) -> object:
         return np.reshape(board.pieces(piece, color).tolist(), (8, 8))
 
-    rights = [has(color) for color in chess.COLORS for has in (board.has_kingside_castling_rights, board.has_queenside_castling_rights)]
+    rights = [
+        has(color)
+        for color in chess.COLORS
+        for has in (board.has_kingside_castling_rights, board.has_queenside_castling_rights)
+    ]
     pieces = np.array([plane(piece, color) for color in chess.COLORS for piece in chess.PIECE_TYPES])
     constants = [np.full((8, 8), value) for value in (board.turn, *rights, board.fullmove_number / 200)]
     legal = np.zeros(4096)
@@ -43,7 +47,9 @@ def describe(board: chess.Board) -> dict[str, object]:
         "planes-12": pieces,
         "planes-18": np.stack([*pieces, *constants], axis=-1),
         "planes-77": np.r_[from_rank_8.ravel(), [board.turn] * 64, legal],
-        "features-782": np.r_[pieces.ravel(), 1 if board.turn else -1, rights, passed, min(board.halfmove_clock, 150) / 150],
+        "features-782": np.r_[
+            pieces.ravel(), 1 if board.turn else -1, rights, passed, min(board.halfmove_clock, 150) / 150
+        ],
     }
     return {
         **{name: values.astype("<f4").tobytes().hex() for name, values in inputs.items()},
