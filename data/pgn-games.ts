@@ -93,6 +93,7 @@ export function samplesOfGame(played: PlayedGame, game: number): Iterable<Sample
   const whiteRating = ratingOf(tags.get('WhiteElo'));
   const blackRating = ratingOf(tags.get('BlackElo'));
   const timeControl = tags.get('TimeControl')?.replace(/^\?$/, '') || undefined;
+  const hasComments = comments.size > 0;
   return {
     *[Symbol.iterator]() {
       while (position.ply > 0) position.undo();
@@ -102,8 +103,8 @@ export function samplesOfGame(played: PlayedGame, game: number): Iterable<Sample
           position.pass();
           continue;
         }
-        const score = scoreIn(comments.get(ply), position);
-        const clock = clockIn(comments.get(ply + 1));
+        const score = hasComments ? scoreIn(comments.get(ply), position) : undefined;
+        const clock = hasComments ? clockIn(comments.get(ply + 1)) : undefined;
         yield { position, move, score, result, whiteRating, blackRating, timeControl, clock, game };
         position.play(move);
       }

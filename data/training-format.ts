@@ -72,34 +72,40 @@ export function checkHeader(header: Buffer, fileBytes: number, name: string): nu
   return records;
 }
 
-function codeOf(position: Position, piece: Piece, square: Square): number {
-  if (piece === makePiece(BLACK, KING)) return position.side === BLACK ? BLACK_KING_TO_MOVE : piece;
-  if (position.enPassant !== NO_SQUARE && square === position.enPassant - pawnStep(position.side)) {
-    return EN_PASSANT_PAWN;
+const squareCodes = new Uint8Array(64);
+
+/** The board, with the special codes in place. */
+function codesOf(position: Position): Uint8Array {
+  const { board, side, enPassant, castling, castlingRooks } = position;
+  squareCodes.set(board);
+  if (side === BLACK) squareCodes[position.kingSquare(BLACK)] = BLACK_KING_TO_MOVE;
+  if (enPassant !== NO_SQUARE) squareCodes[enPassant - pawnStep(side)] = EN_PASSANT_PAWN;
+  for (let right = 0; castling >> right !== 0; right++) {
+    if (castling & (1 << right))
+      squareCodes[castlingRooks[right]] = right < 2 ? WHITE_CASTLING_ROOK : BLACK_CASTLING_ROOK;
   }
-  for (let right = 0; position.castling >> right !== 0; right++) {
-    if (position.castling & (1 << right) && position.castlingRooks[right] === square) {
-      return right < 2 ? WHITE_CASTLING_ROOK : BLACK_CASTLING_ROOK;
+  return squareCodes;
+}
+
+function writeBoard(view: DataView, at: number, position: Position): void {
+  const codes = codesOf(position);
+  let count = 0;
+  let word = 0;
+  for (let half = 0; half < 2; half++) {
+    const occupied = half === 0 ? position.occupiedLo : position.occupiedHi;
+    view.setInt32(at + OCCUPANCY + 4 * half, occupied, true);
+    for (let left = occupied; left !== 0; left &= left - 1) {
+      word |= codes[32 * half + 31 - Math.clz32(left & -left)] << (4 * (count++ & 7));
+      if ((count & 7) !== 0) continue;
+      view.setInt32(at + PIECES + (count >> 1) - 4, word, true);
+      word = 0;
     }
   }
-  return piece;
+  for (let rest = count >> 3; rest < 4; rest++, word = 0) view.setInt32(at + PIECES + 4 * rest, word, true);
 }
 
 export function writeRecord(view: DataView, at: number, position: Position, labels: Labels): void {
-  view.setInt32(at + OCCUPANCY, position.occupiedLo, true);
-  view.setInt32(at + OCCUPANCY + 4, position.occupiedHi, true);
-  let count = 0;
-  let codes = 0;
-  for (let square = 0; square < 64; square++) {
-    const piece = position.board[square];
-    if (piece === NO_PIECE) continue;
-    codes |= codeOf(position, piece, square) << (4 * (count++ & 7));
-    if ((count & 7) !== 0) continue;
-    view.setInt32(at + PIECES + count / 2 - 4, codes, true);
-    codes = 0;
-  }
-  for (let word = count >> 3; word < 4; word++, codes = 0) view.setInt32(at + PIECES + 4 * word, codes, true);
-
+  writeBoard(view, at, position);
   const { result } = labels;
   const score = scoreFor(labels);
   const storedScore = score === undefined ? NO_SCORE : Math.max(-MAX_SCORE, Math.min(MAX_SCORE, Math.round(score)));
