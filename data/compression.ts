@@ -11,6 +11,8 @@ export type Bytes = AsyncIterable<Buffer>;
 
 /** Four bytes of Zstandard can stand for 128 KiB, so this bounds what one step holds to 32 MiB. */
 const ZSTD_STEP_BYTES = 1024;
+/** The `zstd` program's own default limit. The decoder moves its whole window for each block. */
+const MAX_ZSTD_WINDOW_BYTES = 2 ** 27;
 const TEXT_ENDING = /\.(pgn|epd|fen|csv|tsv|json|jsonl|ndjson)$/i;
 
 async function compressionOf(path: string): Promise<'gzip' | 'zstd' | 'zip' | undefined> {
@@ -60,7 +62,12 @@ async function* namingDamage<T>(path: string, items: AsyncIterable<T>): AsyncGen
 async function* unpackZstd(packed: Bytes): AsyncGenerator<Buffer> {
   const { Decompress } = await import('fzstd');
   const blocks: Buffer[] = [];
-  const decoder = new Decompress((block) => blocks.push(Buffer.from(block)));
+  const decoder = new Decompress((block) => {
+    // The library tells the frame's window in no other way.
+    const frame = (decoder as unknown as { s?: { w?: Uint8Array } }).s;
+    if ((frame?.w?.length ?? 0) > MAX_ZSTD_WINDOW_BYTES) throw new Error('it asks for a window of over 128 MiB');
+    blocks.push(Buffer.from(block));
+  });
   for await (const chunk of packed) {
     for (let at = 0; at < chunk.length; at += ZSTD_STEP_BYTES) {
       decoder.push(chunk.subarray(at, at + ZSTD_STEP_BYTES));

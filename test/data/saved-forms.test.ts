@@ -89,3 +89,9 @@ test('lines do not depend on where the reads of a file end', async () => {
     { seed: 1, numRuns: 60 },
   );
 });
+
+test('a Zstandard frame that asks for a huge window is refused', async () => {
+  // A window of 1 GiB, and one raw block that holds an asterisk.
+  const frame = Buffer.from('28b52ffd00a00900002a', 'hex');
+  await expect(rowsOf(scratchFile('a.pgn.zst', frame))).rejects.toThrow(/window of over 128 MiB/);
+});
