@@ -69,6 +69,7 @@ export class PartialFile<State> {
 
   /** Adds finished work, and the state from which to go on after it. One call at a time. */
   async append(data: Uint8Array, state: State): Promise<void> {
+    await this.checkIsOurs();
     await this.writing(async () => {
       await this.file.appendFile(data);
       this.progress.bytes += data.length;
@@ -86,6 +87,7 @@ export class PartialFile<State> {
 
   /** Gives the file its final name. `ending` is not recorded as progress, so a rerun never writes it twice. */
   async finish(ending?: Uint8Array): Promise<void> {
+    await this.checkIsOurs();
     await this.writing(async () => {
       if (ending) await this.file.appendFile(ending);
       await this.file.sync();
@@ -103,6 +105,13 @@ export class PartialFile<State> {
   async discard(): Promise<void> {
     await this.release();
     for (const ending of ['partial', 'partial.json']) await rm(`${this.path}.${ending}`, { force: true });
+  }
+
+  /** No lock, which a kill would leave behind: of two runs with one output, the one that falls behind stops. */
+  private async checkIsOurs(): Promise<void> {
+    if ((await this.file.stat()).size === this.progress.bytes) return;
+    await this.release();
+    throw new UserError(`another program is writing ${this.path}.partial`);
   }
 
   private async release(): Promise<void> {

@@ -40,3 +40,14 @@ test('a file that has lost recorded bytes starts over', async () => {
   expect([file.state, file.bytes]).toEqual([0, 0]);
   await file.close();
 });
+
+test('of two runs with one output, the one that falls behind stops', async () => {
+  const path = await interrupted();
+  const ahead = await PartialFile.open(path, 'settings', 0, false);
+  const behind = await PartialFile.open(path, 'settings', 0, false);
+  await ahead.append(Buffer.from(' two'), 2);
+  await expect(behind.append(Buffer.from(' two'), 2)).rejects.toThrow(/another program is writing/);
+  await behind.close();
+  await ahead.finish();
+  expect(readFileSync(path, 'utf8')).toBe('one two');
+});

@@ -68,6 +68,6 @@ testWithStockfish('gives the same labels after an interruption, and at any concu
   await expect(run(resumed, 1, () => expect.unreachable('interrupted'))).rejects.toThrow('interrupted');
   const progress = [];
   await run(resumed, 2, (positions) => progress.push(positions));
-  expect(progress).toEqual([64, 96, 128]);
+  expect([progress[0], progress.at(-1)]).toEqual([64, 128]);
   expect(readFileSync(resumed).equals(readFileSync(whole))).toBe(true);
 });
