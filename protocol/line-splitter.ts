@@ -1,6 +1,7 @@
 export const MAX_LINE_BYTES = 1 << 20;
 
 const LINE_FEED = 10;
+const CARRIAGE_RETURN = 13;
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 
 /** Cute Chess writes Latin-1 and most other programs UTF-8. Text in the first is almost never valid in the second. */
@@ -23,7 +24,11 @@ export class LineSplitter {
     private readonly onOverflow: (start: string) => void,
   ) {}
 
+  /** Overwrites the chunk's carriage returns: UCI lets a line end in either character, or both. */
   push(chunk: Buffer): void {
+    for (let at = chunk.indexOf(CARRIAGE_RETURN); at !== -1; at = chunk.indexOf(CARRIAGE_RETURN, at)) {
+      chunk[at] = LINE_FEED;
+    }
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
       this.append(chunk.subarray(start, end));
