@@ -1,33 +1,35 @@
 /** Reads a row group at a time. The `board` column is left unread, since it follows from the FEN. */
-import { open } from 'node:fs/promises';
-import { brotliDecompressSync, gunzipSync } from 'node:zlib';
-import { decompress as unpackZstd } from 'fzstd';
-import { type Compressors, parquetMetadataAsync, parquetReadObjects, parquetSchema } from 'hyparquet';
+import { once } from 'node:events';
+import { Worker } from 'node:worker_threads';
+import { asyncBufferFromFile, parquetMetadataAsync, parquetSchema } from 'hyparquet';
 import { isUserError, messageOf, quote, UserError } from '../core/errors.ts';
+import { assetPath } from '../runtime/paths.ts';
 import { layoutOf, type Row } from './columns.ts';
 import type { Entry } from './entries.ts';
+import type { ParquetJob, RowRange } from './parquet.worker.ts';
 
 export const PARQUET_VERSION = 1;
 export const VERSION_KEY = 'rookery.format_version';
 
-/** Snappy is built in. */
-const compressors: Compressors = {
-  GZIP: (bytes, size) => gunzipSync(bytes, { maxOutputLength: Math.max(1, size) }),
-  BROTLI: (bytes, size) => brotliDecompressSync(bytes, { maxOutputLength: Math.max(1, size) }),
-  ZSTD: (bytes) => unpackZstd(bytes),
-};
+// A damaged run length can keep hyparquet counting for ever, so it decodes in a thread, against a generous deadline.
+const GROUP_ALLOWANCE_MS = 10_000;
+const ROWS_PER_EXTRA_MS = 10;
+
+async function decodeGroup(decoder: Worker, range: RowRange): Promise<Record<string, unknown>[]> {
+  const signal = AbortSignal.timeout(
+    GROUP_ALLOWANCE_MS + Math.ceil((range.rowEnd - range.rowStart) / ROWS_PER_EXTRA_MS),
+  );
+  decoder.postMessage(range);
+  const [objects] = await once(decoder, 'message', { signal }).catch((error) => {
+    throw signal.aborted ? new Error(`the group from row ${range.rowStart + 1} on is damaged, and never ends`) : error;
+  });
+  return objects;
+}
 
 export async function* parquetEntries(path: string): AsyncGenerator<Entry<Row>> {
-  const handle = await open(path);
+  let decoder: Worker | undefined;
   try {
-    const { size: byteLength } = await handle.stat();
-    const slice = async (start: number, end = byteLength): Promise<ArrayBuffer> => {
-      const bytes = new Uint8Array(Math.min(end, byteLength) - start);
-      await handle.read(bytes, 0, bytes.length, start);
-      return bytes.buffer;
-    };
-    const file = { byteLength, slice };
-    const metadata = await parquetMetadataAsync(file);
+    const metadata = await parquetMetadataAsync(await asyncBufferFromFile(path));
     const version = metadata.key_value_metadata?.find(({ key }) => key === VERSION_KEY)?.value;
     if (version !== undefined && version !== String(PARQUET_VERSION)) {
       throw new UserError(`${path} has format version ${quote(version)}, and this Rookery reads ${PARQUET_VERSION}`);
@@ -37,10 +39,14 @@ export async function* parquetEntries(path: string): AsyncGenerator<Entry<Row>> 
     if (!layout) throw new UserError(`${path} has no column named fen or fen_original`);
     const columns = layout.map(([, column]) => names[column]);
 
+    const workerData: ParquetJob = { path, metadata, columns };
+    decoder = new Worker(assetPath('dist/parquet.worker.js'), { workerData });
+    // It may fail again after its first error has been thrown here.
+    decoder.on('error', () => {});
     let rowStart = 0;
     for (const group of metadata.row_groups) {
       const rowEnd = rowStart + Number(group.num_rows);
-      const objects = await parquetReadObjects({ file, metadata, columns, rowStart, rowEnd, compressors });
+      const objects = await decodeGroup(decoder, { rowStart, rowEnd });
       for (const [offset, object] of objects.entries()) {
         const read = (): Row => Object.fromEntries(layout.map(([field, column]) => [field, object[names[column]]]));
         yield { line: rowStart + offset + 1, read };
@@ -50,6 +56,6 @@ export async function* parquetEntries(path: string): AsyncGenerator<Entry<Row>> 
   } catch (error) {
     throw isUserError(error) ? error : new UserError(`${path} cannot be read as Parquet: ${messageOf(error)}`);
   } finally {
-    await handle.close();
+    await decoder?.terminate();
   }
 }

@@ -1,6 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
+import { parquetWriteBuffer } from 'hyparquet-writer';
 import { expect, test } from 'vitest';
+import { expectRefusal } from '../support/cli.ts';
 import { PYTHON, testWithPython } from '../support/needs.ts';
 import { converted, fixture, randomPgn, rowsOf, scratchFile } from './support.ts';
 
@@ -77,4 +79,13 @@ testWithPython('pyarrow')("the dataset project's files open, in any usual compre
       { fen, best: 'g1h3', game: 2 },
     ]);
   }
+});
+
+test('a page whose run never ends is refused', async () => {
+  const data = Array.from({ length: 64 }, (_, row) => `4k3/8/8/8/8/8/8/R3K3 ${'wb'[row % 2]} - - 0 1`);
+  const columnData = [{ name: 'fen', type: 'STRING', nullable: false, data }];
+  const bytes = Buffer.from(parquetWriteBuffer({ codec: 'UNCOMPRESSED', columnData }));
+  // The page holds a bit width, a run's length, and the alternating rows. Make that no bits, and a negative length.
+  bytes.set([0, 0xff, 0xff, 0xff, 0xff, 0x0f], bytes.indexOf(Buffer.alloc(8, 0b10101010)) - 2);
+  await expectRefusal(['data', 'stats', scratchFile('a.parquet', bytes)], /a\.parquet.*row 1 on is damaged/);
 });
