@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
 import { materialEvaluator } from '../../core/evaluation/material.ts';
@@ -11,6 +11,13 @@ import { PYTHON, testWithPython } from '../support/needs.ts';
 
 const testWithTorch = testWithPython('torch', 'onnx', 'numpy');
 const TEMPO = 150;
+
+function runCheck(script, ...args) {
+  const env = { ...process.env, PYTHONPATH: assetPath('training/torch') };
+  return JSON.parse(
+    execFileSync(PYTHON, ['-B', assetPath(`test/training/torch/${script}`), ...args], { env, encoding: 'utf8' }),
+  );
+}
 
 /** Random games, scored as material and a large bonus for having the move: all that the network has to learn. */
 function makeJob(games, ...flags) {
@@ -58,9 +65,14 @@ testWithTorch('a killed run goes on from its checkpoint, and only with the same 
 testWithTorch('data with no game to hold out is refused', () => expectRefusal(makeJob(1).args, /validation/));
 
 testWithTorch("the hand-written gradients and the exported graph agree with PyTorch's own", () => {
-  const script = assetPath('test/training/torch/check_mlp.py');
-  const env = { ...process.env, PYTHONPATH: assetPath('training/torch') };
-  const { gradientError, exportError } = JSON.parse(execFileSync(PYTHON, ['-B', script], { env, encoding: 'utf8' }));
+  const { gradientError, exportError } = runCheck('check_mlp.py');
   expect(gradientError).toBeLessThan(1e-4);
   expect(exportError).toBeLessThan(1e-4);
+});
+
+testWithTorch('a checkpoint of version 1, saved at its second step, goes on', () => {
+  const output = join(scratchFolder(), 'net.onnx');
+  copyFileSync(assetPath('test/training/fixtures/checkpoint-v1.pt'), `${output}.partial`);
+  const best = ['feature_bias', 'feature_weights', 'output_bias', 'output_weights'];
+  expect(runCheck('resume_fixture.py', output)).toEqual({ step: 3, optimizerSteps: 3, best });
 });
