@@ -1,4 +1,3 @@
-import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { assetPath } from '../../runtime/paths.ts';
@@ -26,8 +25,12 @@ export function eventually(read) {
 
 /** A dead process that nobody has reaped yet still has its id. */
 function isRunning(pid) {
-  const state = spawnSync('ps', ['-o', 'stat=', '-p', pid], { encoding: 'utf8' }).stdout.trim();
-  return state !== '' && !state.startsWith('Z');
+  try {
+    process.kill(Number(pid), 0);
+    return process.platform !== 'linux' || !/^State:\s*Z/m.test(readFileSync(`/proc/${pid}/status`, 'utf8'));
+  } catch {
+    return false;
+  }
 }
 
 export async function expectAllGone(pidsFile) {
