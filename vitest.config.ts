@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
+    // The default reporter only counts skipped tests. This one names them.
+    reporters: ['verbose'],
     // Most tests start real processes. The limit is there to end a hang, not to measure speed.
     testTimeout: 120_000,
     hookTimeout: 120_000,
