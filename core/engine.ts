@@ -19,6 +19,8 @@ export interface Report {
   wdl?: Wdl;
   /** 1 for the best line, which is the default. */
   rank?: number;
+  /** How likely a policy network finds the line's first move, from 0 to 1. */
+  probability?: number;
   depth: number;
   selectiveDepth?: number;
   nodes: number;
