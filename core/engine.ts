@@ -1,6 +1,8 @@
 /** The contract between an engine and whatever hosts it. All that crosses it is plain data. */
 import type { Game } from './chess/game.ts';
+import type { BatchEvaluator } from './evaluation/batch-evaluator.ts';
 import type { Limits } from './limits.ts';
+import type { Network, NetworkSettings } from './network.ts';
 import type { Option, OptionValues } from './options.ts';
 
 /** For the side to move. `mate` counts moves, and is negative for the side that gets mated. */
@@ -58,6 +60,10 @@ export interface Engine {
   think(request: ThinkRequest, context: ThinkContext): Choice | Promise<Choice>;
   /** Forgets what earlier searches learnt. */
   newGame?(): void;
+  /** Lets go of what it holds outside its thread. Called between requests, and given half a second. */
+  close?(): void | Promise<void>;
+  /** The network that it thinks with, for tools that measure it. Not for use while the engine thinks. */
+  readonly evaluator?: BatchEvaluator;
 }
 
 /** What an engine needs from its platform, so that it can do without `node:` imports. */
@@ -70,6 +76,13 @@ export interface EngineHost {
   allocate(bytes: number): ArrayBufferLike;
   /** Tells the user something, in one line. */
   notify(text: string): void;
+  /** Readies the bytes of an ONNX file to run, and tells the user where. A host without a runtime lacks this. */
+  loadNetwork?(bytes: Uint8Array, settings: NetworkSettings): Promise<Network>;
+  /**
+   * Runs work that calls a native library. Ending a thread inside one aborts the process, so the host waits for such
+   * work, which should end soon after a stop. Once the engine is being ended, this neither starts work nor settles.
+   */
+  runNative?<Result>(work: () => Promise<Result>): Promise<Result>;
 }
 
 export interface EngineDefinition {

@@ -1,4 +1,4 @@
-/** Reads the metadata and weights of an ONNX file, without running it. The numbers are the field tags of onnx.proto. */
+/** Reads the metadata, inputs, outputs and weights of an ONNX file, without running it. The numbers are the field tags of onnx.proto. */
 import crc32 from 'crc-32';
 import { PbfReader } from 'pbf';
 import { UserError } from './errors.ts';
@@ -6,20 +6,39 @@ import { UserError } from './errors.ts';
 export interface OnnxTensor {
   name: string;
   shape: number[];
-  isFloat: boolean;
+  type: string;
+  /** Its values lie in another file. */
+  isExternal: boolean;
   bytes: Uint8Array;
+}
+
+/** An input or an output of a network. */
+export interface Port {
+  name: string;
+  /** Such as `float32`. */
+  type: string;
+  /** A length that the caller chooses, such as the batch's, is a name. `undefined` if the file does not tell. */
+  shape?: (number | string)[];
 }
 
 export interface OnnxFile {
   metadata: Map<string, string>;
+  inputs: Port[];
+  outputs: Port[];
   weights: OnnxTensor[];
 }
 
 const MODEL = { graph: 7, metadata: 14 };
-const GRAPH = { initializer: 5 };
-const TENSOR = { dims: 1, dataType: 2, name: 8, rawData: 9 };
+const GRAPH = { initializer: 5, input: 11, output: 12 };
+const TENSOR = { dims: 1, dataType: 2, name: 8, rawData: 9, externalData: 13 };
+const VALUE_INFO = { name: 1, type: 2 };
+const TYPE = { tensor: 1 };
+const TENSOR_TYPE = { elementType: 1, shape: 2 };
+const SHAPE = { dimension: 1 };
+const DIMENSION = { length: 1, name: 2 };
 const ENTRY = { key: 1, value: 2 };
-const FLOAT_TYPE = 1;
+/** By their number in the file. */
+const ELEMENT_TYPES = 'unknown float32 uint8 int8 uint16 int16 int32 int64 string bool float16 float64'.split(' ');
 /** Protobuf's wire type for a packed list, among others. */
 const LENGTH_PREFIXED = 2;
 
@@ -28,15 +47,21 @@ const CHECKSUM_KEY = 'weights_crc32';
 
 export function readOnnx(bytes: Uint8Array): OnnxFile {
   const reader = new PbfReader(bytes);
-  const file: OnnxFile = { metadata: new Map(), weights: [] };
+  const file: OnnxFile = { metadata: new Map(), inputs: [], outputs: [], weights: [] };
   let isWhole = false;
   try {
     reader.readFields(readModelField, file);
-    isWhole = reader.pos === bytes.length && file.weights.length > 0;
+    isWhole = reader.pos === bytes.length && file.weights.length + file.outputs.length > 0;
   } catch {
     // The reader's own words, about wire types, would mean nothing to a user.
   }
   if (!isWhole) throw new UserError('it is not an ONNX file, or it is cut short');
+  if (file.weights.some(({ isExternal }) => isExternal)) {
+    throw new UserError('its weights lie in another file: export it as one file, without external data');
+  }
+  // Older exporters list the weights among the inputs.
+  const weightNames = new Set(file.weights.map(({ name }) => name));
+  file.inputs = file.inputs.filter(({ name }) => !weightNames.has(name));
 
   const checksum = file.weights.reduce((sum, tensor) => crc32.buf(tensor.bytes, sum), 0) >>> 0;
   if (file.metadata.has(CHECKSUM_KEY) && file.metadata.get(CHECKSUM_KEY) !== String(checksum)) {
@@ -50,7 +75,7 @@ export function floatWeights(file: OnnxFile, name: string, shape: readonly numbe
   const tensor = file.weights.find((candidate) => candidate.name === name);
   if (!tensor) throw new UserError(`it has no weights named ${name}`);
   if (tensor.shape.join() !== shape.join()) throw new UserError(`${name} has shape [${tensor.shape}], not [${shape}]`);
-  if (!tensor.isFloat || tensor.bytes.length !== 4 * shape.reduce((size, side) => size * side, 1)) {
+  if (tensor.type !== 'float32' || tensor.bytes.length !== 4 * shape.reduce((size, side) => size * side, 1)) {
     throw new UserError(`${name} is not stored as raw 32-bit floats`);
   }
   // A copy, since the bytes need not be aligned within the file.
@@ -80,9 +105,53 @@ function readEntryField(tag: number, entry: { key: string; value: string }, read
 }
 
 function readGraphField(tag: number, file: OnnxFile, reader: PbfReader): void {
+  if (tag === GRAPH.input) file.inputs.push(readPort(reader));
+  if (tag === GRAPH.output) file.outputs.push(readPort(reader));
   if (tag !== GRAPH.initializer) return;
-  const tensor: OnnxTensor = { name: '', shape: [], isFloat: false, bytes: new Uint8Array() };
+  const tensor: OnnxTensor = { name: '', shape: [], type: 'unknown', isExternal: false, bytes: new Uint8Array() };
   file.weights.push(reader.readFields(readTensorField, tensor, endOfField(reader)));
+}
+
+function readPort(reader: PbfReader): Port {
+  const port: Port = { name: '', type: 'unknown' };
+  eachField(reader, (tag) => {
+    if (tag === VALUE_INFO.name) port.name = readText(reader);
+    if (tag !== VALUE_INFO.type) return;
+    eachField(reader, (kind) => {
+      if (kind === TYPE.tensor) reader.readFields(readTensorTypeField, port, endOfField(reader));
+    });
+  });
+  return port;
+}
+
+function readTensorTypeField(tag: number, port: Port, reader: PbfReader): void {
+  if (tag === TENSOR_TYPE.elementType) port.type = readElementType(reader);
+  if (tag !== TENSOR_TYPE.shape) return;
+  const shape: (number | string)[] = [];
+  eachField(reader, (field) => {
+    if (field === SHAPE.dimension) shape.push(readDimension(reader));
+  });
+  port.shape = shape;
+}
+
+function readDimension(reader: PbfReader): number | string {
+  let dimension: number | string = '?';
+  eachField(reader, (tag) => {
+    if (tag === DIMENSION.name) dimension = readText(reader) || '?';
+    if (tag !== DIMENSION.length) return;
+    const length = reader.readVarint(true);
+    if (length >= 0) dimension = length;
+  });
+  return dimension;
+}
+
+/** Of the message that starts here. A field that `visit` does not read is skipped. */
+function eachField(reader: PbfReader, visit: (tag: number) => void): void {
+  reader.readFields(visit, undefined, endOfField(reader));
+}
+
+function readElementType(reader: PbfReader): string {
+  return ELEMENT_TYPES[reader.readVarint()] ?? 'unknown';
 }
 
 function readTensorField(tag: number, tensor: OnnxTensor, reader: PbfReader): void {
@@ -90,7 +159,8 @@ function readTensorField(tag: number, tensor: OnnxTensor, reader: PbfReader): vo
     const end = reader.type === LENGTH_PREFIXED ? endOfField(reader) : reader.pos + 1;
     while (reader.pos < end) tensor.shape.push(reader.readVarint());
   }
-  if (tag === TENSOR.dataType) tensor.isFloat = reader.readVarint() === FLOAT_TYPE;
+  if (tag === TENSOR.dataType) tensor.type = readElementType(reader);
+  if (tag === TENSOR.externalData) tensor.isExternal = true;
   if (tag === TENSOR.name) tensor.name = readText(reader);
   if (tag === TENSOR.rawData) tensor.bytes = reader.readBytes();
 }

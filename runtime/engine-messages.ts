@@ -5,11 +5,14 @@ import type { OptionValues } from '../core/options.ts';
 export interface WorkerData {
   engine: string;
   options: OptionValues;
+  /** Of the thread's `NativeGate`. */
+  gate: SharedArrayBuffer;
 }
 
 export type ToWorker =
   | { type: 'think'; id: number; request: ThinkRequest; hardMs: number; signals: SharedArrayBuffer }
-  | { type: 'newGame'; id: number };
+  | { type: 'newGame'; id: number }
+  | { type: 'close'; id: typeof CLOSE_ID };
 
 /** Each request ends in one `done` or `failed` with its id. Loading the engine is request 0. */
 export type FromWorker =
@@ -19,6 +22,7 @@ export type FromWorker =
   | { type: 'notice'; text: string };
 
 export const LOAD_ID = 0;
+export const CLOSE_ID = -1;
 
 const STOPPED = 0;
 /** Nanoseconds on the process's monotonic clock, or 0 before the clock starts. */

@@ -4,7 +4,15 @@ import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import type { Choice, Engine, EngineDefinition } from '../core/engine.ts';
 import { messageOf } from '../core/errors.ts';
 import { nodeHost } from './engine-host.ts';
-import { type FromWorker, LOAD_ID, SearchSignals, type ToWorker, type WorkerData } from './engine-messages.ts';
+import {
+  CLOSE_ID,
+  type FromWorker,
+  LOAD_ID,
+  SearchSignals,
+  type ToWorker,
+  type WorkerData,
+} from './engine-messages.ts';
+import { NativeGate } from './native-gate.ts';
 
 function post(message: FromWorker): void {
   parentPort?.postMessage(message);
@@ -35,17 +43,18 @@ async function think(
 }
 
 export async function serveEngine(findEngine: (name: string) => EngineDefinition): Promise<void> {
-  const { engine: name, options } = workerData as WorkerData;
+  const { engine: name, options, gate } = workerData as WorkerData;
   const requests = on(parentPort as MessagePort, 'message') as AsyncIterable<[ToWorker]>;
   let engine!: Engine;
   await answer(LOAD_ID, async () => {
-    engine = await findEngine(name).create(options, nodeHost(notify));
+    engine = await findEngine(name).create(options, nodeHost(notify, new NativeGate(gate)));
     return undefined;
   });
 
   // Clearing a large table takes a while, and GUIs ask for it right after start-up.
   let hasThought = false;
   for await (const [message] of requests) {
+    if (message.type === 'close') break;
     await answer(message.id, async () => {
       const needsClearing = hasThought;
       hasThought = message.type === 'think';
@@ -54,4 +63,8 @@ export async function serveEngine(findEngine: (name: string) => EngineDefinition
       return undefined;
     });
   }
+  await answer(CLOSE_ID, async () => {
+    await engine.close?.();
+    return undefined;
+  });
 }

@@ -1,8 +1,20 @@
 import { createInterface } from 'node:readline';
+import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { Choice, Report, ThinkRequest } from '../core/engine.ts';
 import { messageOf, UserError } from '../core/errors.ts';
-import { type FromWorker, LOAD_ID, type SearchSignals, type ToWorker, type WorkerData } from './engine-messages.ts';
+import {
+  CLOSE_ID,
+  type FromWorker,
+  LOAD_ID,
+  type SearchSignals,
+  type ToWorker,
+  type WorkerData,
+} from './engine-messages.ts';
+import { NativeGate } from './native-gate.ts';
+
+/** For an engine's own `close`. */
+const CLOSE_TIMEOUT_MS = 500;
 
 interface OpenRequest {
   resolve(choice?: Choice): void;
@@ -15,16 +27,25 @@ export class EngineWorker {
   readonly loaded: Promise<unknown>;
   private readonly worker: Worker;
   private readonly open = new Map<number, OpenRequest>();
+  private readonly gate = new NativeGate();
   private lastId = LOAD_ID;
+  private hasLoaded = false;
+  private ended?: Promise<void>;
   private death?: Error;
 
   /** `entry` is a script that calls `serveEngine`. */
-  constructor(entry: string, workerData: WorkerData, notify: (text: string) => void) {
+  constructor(entry: string, data: Omit<WorkerData, 'gate'>, notify: (text: string) => void) {
     this.loaded = this.expect(LOAD_ID);
     // Whoever needs the engine is told why it did not load.
-    this.loaded.catch(() => {});
+    this.loaded.then(
+      () => {
+        this.hasLoaded = true;
+      },
+      () => {},
+    );
     // What an engine prints must not reach our stdout as it is, where it could pass for UCI.
-    this.worker = new Worker(entry, { workerData, stdout: true });
+    this.worker = new Worker(entry, { workerData: { ...data, gate: this.gate.buffer }, stdout: true });
+    this.worker.once('exit', this.gate.holdProcessExit());
     createInterface({ input: this.worker.stdout }).on('line', notify);
     this.worker.on('message', (message: FromWorker) =>
       message.type === 'notice' ? notify(message.text) : this.receive(message),
@@ -50,8 +71,20 @@ export class EngineWorker {
     await this.send({ type: 'newGame', id: ++this.lastId });
   }
 
-  async terminate(reason: string): Promise<void> {
+  /** Open requests fail at once, with this reason. The thread ends when that is safe. */
+  terminate(reason: string): Promise<void> {
+    this.ended ??= this.end(reason);
+    return this.ended;
+  }
+
+  private async end(reason: string): Promise<void> {
+    const canClose = this.isAlive && this.hasLoaded;
     this.die(reason);
+    if (canClose) {
+      this.worker.postMessage({ type: 'close', id: CLOSE_ID } satisfies ToWorker);
+      await Promise.race([this.expect(CLOSE_ID).catch(() => {}), delay(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+    }
+    await this.gate.shut();
     await this.worker.terminate();
   }
 

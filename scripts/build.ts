@@ -1,4 +1,4 @@
-/** Builds dist/: the commands, the engine worker, each engine, and the SIMD kernels. */
+/** Builds dist/: the commands, the engine worker, each engine, the SIMD kernels, and a copy of ONNX Runtime. */
 import { chmod, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import commonjsModule from '@rollup/plugin-commonjs';
@@ -10,6 +10,7 @@ import { type Plugin, rollup } from 'rollup';
 import { KERNELS_ASSET } from '../engines/mlp/kernels.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { assetPath } from '../runtime/paths.ts';
+import { vendorOnnxRuntime } from './vendor-onnxruntime.ts';
 
 // Their declarations describe the CommonJS builds, whose default export lies one level deeper.
 const commonjs = commonjsModule as unknown as typeof commonjsModule.default;
@@ -100,4 +101,5 @@ await mkdir(DIST);
 await bundle({ main: assetPath('bin/main.ts'), ...(await workerEntries()) });
 for (const [name, entry] of engineEntries) await bundle({ [name]: entry });
 await compileKernels();
+await vendorOnnxRuntime();
 await writeLaunchers();

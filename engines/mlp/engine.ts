@@ -1,8 +1,8 @@
 import type { Engine, EngineHost } from '../../core/engine.ts';
-import { messageOf, quote, UserError } from '../../core/errors.ts';
 import type { Evaluator } from '../../core/evaluation/evaluator.ts';
 import { materialEvaluator } from '../../core/evaluation/material.ts';
 import { mobilityEvaluator } from '../../core/evaluation/mobility.ts';
+import { loadModel } from '../../core/model-file.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
 import { AlphaBeta } from '../../core/search/alpha-beta.ts';
 import { BENCH_POSITIONS } from '../../core/search/bench-positions.ts';
@@ -11,7 +11,7 @@ import { searchIteratively } from '../../core/search/iterative-deepening.ts';
 import { HASH } from '../../core/standard-options.ts';
 import { MlpEvaluator } from './evaluator.ts';
 import { KERNELS_ASSET } from './kernels.ts';
-import { type MlpModel, readModel } from './model.ts';
+import { readModel } from './model.ts';
 import { EVALUATOR, MODEL, QUIESCENCE_DEPTH } from './options.ts';
 
 const SHIPPED_MODEL = 'models/mlp.onnx';
@@ -42,13 +42,6 @@ async function createEvaluator(options: OptionValues, host: EngineHost): Promise
   const name = optionValue(options, EVALUATOR);
   if (name === 'material') return materialEvaluator;
   if (name === 'mobility') return mobilityEvaluator;
-  return new MlpEvaluator(await loadModel(optionValue(options, MODEL), host), await host.readAsset(KERNELS_ASSET));
-}
-
-async function loadModel(path: string, host: EngineHost): Promise<MlpModel> {
-  try {
-    return readModel(await (path ? host.readFile(path) : host.readAsset(SHIPPED_MODEL)));
-  } catch (error) {
-    throw new UserError(`cannot use the model ${quote(path || SHIPPED_MODEL, 400)}: ${messageOf(error)}`);
-  }
+  const model = await loadModel(host, optionValue(options, MODEL), SHIPPED_MODEL, readModel);
+  return new MlpEvaluator(model, await host.readAsset(KERNELS_ASSET));
 }

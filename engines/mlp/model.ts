@@ -1,6 +1,7 @@
 /** Turns the float weights of an mlp model file into the integers that the kernels use. */
 import { PIECE_SQUARE_ENCODING, PIECE_SQUARE_FEATURES } from '../../core/encoding/piece-square.ts';
-import { quote, UserError } from '../../core/errors.ts';
+import { UserError } from '../../core/errors.ts';
+import { checkEncoding, checkFormatVersion } from '../../core/model-file.ts';
 import { floatWeights, readOnnx } from '../../core/onnx-file.ts';
 
 export const MODEL_FORMAT_VERSION = 1;
@@ -34,14 +35,8 @@ export interface MlpModel {
 /** Throws a `UserError` that says what is wrong with the file. */
 export function readModel(bytes: Uint8Array): MlpModel {
   const file = readOnnx(bytes);
-  const encoding = file.metadata.get('encoding') ?? '';
-  if (encoding !== PIECE_SQUARE_ENCODING) {
-    throw new UserError(`its encoding is ${quote(encoding)}, and the mlp engine needs ${PIECE_SQUARE_ENCODING}`);
-  }
-  const version = file.metadata.get('format_version') ?? '';
-  if (version !== String(MODEL_FORMAT_VERSION)) {
-    throw new UserError(`its format version is ${quote(version)}, and this Rookery reads ${MODEL_FORMAT_VERSION}`);
-  }
+  checkEncoding(file, [PIECE_SQUARE_ENCODING]);
+  checkFormatVersion(file, MODEL_FORMAT_VERSION);
   const width = file.weights.find(({ name }) => name === 'feature_bias')?.shape[0] ?? 0;
   const featureBias = floatWeights(file, 'feature_bias', [width]);
   if (width === 0 || width > MAX_WIDTH || width % WIDTH_STEP !== 0) {

@@ -1,0 +1,72 @@
+/** Reads an engine's model, and refuses by name one that does not fit. Each check throws a `UserError`. */
+import type { EngineHost } from './engine.ts';
+import { messageOf, quote, UserError } from './errors.ts';
+import type { OnnxFile, Port } from './onnx-file.ts';
+
+/** Gives `use` the user's file, or the shipped one if `path` is empty. Whatever fails is told with the file's name. */
+export async function loadModel<Model>(
+  host: EngineHost,
+  path: string,
+  shippedPath: string,
+  use: (bytes: Uint8Array) => Model | Promise<Model>,
+): Promise<Model> {
+  try {
+    return await use(await (path ? host.readFile(path) : host.readAsset(shippedPath)));
+  } catch (error) {
+    throw new UserError(`cannot use the model ${quote(path || shippedPath, 400)}: ${messageOf(error)}`);
+  }
+}
+
+/** Gives the file's encoding, which must be one of these. `key` is the entry of the metadata that names it. */
+export function checkEncoding(file: OnnxFile, accepted: readonly string[], key = 'encoding'): string {
+  const encoding = file.metadata.get(key) ?? '';
+  if (accepted.includes(encoding)) return encoding;
+  const found = encoding ? `its ${key} is ${quote(encoding)}` : `its metadata names no ${key}`;
+  throw new UserError(`${found}, and this engine needs ${accepted.join(' or ')}`);
+}
+
+export function checkFormatVersion(file: OnnxFile, version: number): void {
+  const found = file.metadata.get('format_version') ?? '';
+  if (found !== String(version)) {
+    throw new UserError(`its format version is ${quote(found)}, and this Rookery reads ${version}`);
+  }
+}
+
+/** As `Port`, but a length given as a name, such as `batch`, must be the caller's to choose. */
+export interface ExpectedPort {
+  name: string;
+  /** `float32` unless given. */
+  type?: string;
+  shape: readonly (number | string)[];
+}
+
+/** The file must take exactly these inputs, and give at least these outputs. */
+export function checkPorts(file: OnnxFile, inputs: readonly ExpectedPort[], outputs: readonly ExpectedPort[]): void {
+  for (const expected of inputs) checkPort('input', file.inputs, expected);
+  for (const expected of outputs) checkPort('output', file.outputs, expected);
+  const extra = file.inputs.find(({ name }) => !inputs.some((expected) => expected.name === name));
+  if (extra) throw new UserError(`it has an input named ${quote(extra.name)}, which this engine cannot fill`);
+}
+
+export function describeShape(shape: readonly (number | string)[] | undefined): string {
+  return shape ? `[${shape.join(', ')}]` : 'of any shape';
+}
+
+function checkPort(
+  role: 'input' | 'output',
+  ports: readonly Port[],
+  { name, type = 'float32', shape }: ExpectedPort,
+): void {
+  const port = ports.find((candidate) => candidate.name === name);
+  if (!port) {
+    const others = ports.map((other) => quote(other.name)).join(', ') || 'none';
+    throw new UserError(`it has no ${role} named ${quote(name)}; it has ${others}`);
+  }
+  if (port.type !== type) throw new UserError(`its ${role} ${quote(name)} is ${port.type}, not ${type}`);
+  const fits = (length: number | string, axis: number): boolean => typeof length === 'string' || length === shape[axis];
+  if (port.shape && !(port.shape.length === shape.length && port.shape.every(fits))) {
+    throw new UserError(
+      `its ${role} ${quote(name)} has shape ${describeShape(port.shape)}, not ${describeShape(shape)}`,
+    );
+  }
+}

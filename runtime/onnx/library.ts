@@ -1,0 +1,36 @@
+/** Finds and loads ONNX Runtime. */
+import { createRequire } from 'node:module';
+import { join, resolve } from 'node:path';
+import type * as OnnxRuntime from 'onnxruntime-node';
+import { messageOf, quote, UserError } from '../../core/errors.ts';
+import { assetPath } from '../paths.ts';
+
+export type Library = typeof OnnxRuntime;
+
+/** Our copy, which has the layout of the package onnxruntime-node. */
+export const SHIPPED_LIBRARY = 'dist/onnxruntime';
+export const SHIPPED_ENTRY = 'dist/index.cjs';
+export const BINARIES = `bin/napi-v6/${process.platform}/${process.arch}`;
+
+/** `ROOKERY_ONNXRUNTIME` names the folder of the user's own onnxruntime-node, such as one that has CUDA. */
+export function libraryFolder(): string {
+  return resolve(process.env.ROOKERY_ONNXRUNTIME || assetPath(SHIPPED_LIBRARY));
+}
+
+export function loadLibrary(): Library {
+  const folder = libraryFolder();
+  try {
+    return createRequire(import.meta.url)(process.env.ROOKERY_ONNXRUNTIME ? folder : join(folder, SHIPPED_ENTRY));
+  } catch (error) {
+    throw new UserError(`ONNX Runtime does not load from ${quote(folder, 400)}: ${reasonOf(error)}`);
+  }
+}
+
+/** The runtime's own words on one line, without the place in its source that leads them. */
+export function reasonOf(error: unknown): string {
+  const [line] = messageOf(error).trim().split('\n');
+  return line
+    .replace(/\S+\.(?:cc|h):\d+ .*?\)(?: const)? /g, '')
+    .replace(/\[ONNXRuntimeError\] : \d+ : \w+ : /g, '')
+    .slice(0, 400);
+}
