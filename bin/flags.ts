@@ -37,6 +37,16 @@ export function textFlag(describe: string): Omit<NumberFlag, 'coerce'> & { coerc
   return { type: 'string', requiresArg: true, describe, coerce: (given) => String(lastOf(given)) };
 }
 
+export function weightsFlag(describe: string): Omit<NumberFlag, 'coerce'> & { coerce(value: unknown): number[] } {
+  const coerce = (given: unknown): number[] => {
+    const text = String(lastOf(given));
+    const weights = text.split(',').map(Number);
+    if (weights.every((weight) => weight > 0 && Number.isFinite(weight))) return weights;
+    throw new UserError(`--weights takes positive numbers such as 3,1, not ${quote(text)}`);
+  };
+  return { type: 'string', requiresArg: true, describe, coerce };
+}
+
 export const optionFlag = {
   type: 'string',
   array: true,

@@ -42,6 +42,8 @@ export const MAX_CENTIPAWNS = 31_000;
 const CENTIPAWNS_PER_VALUE = 600;
 /** A move this many centipawns worse than another is 1/e times as likely. */
 export const DEFAULT_TEMPERATURE = 100;
+/** In a distribution, a mate that takes one move longer counts as this many centipawns worse. */
+const CENTIPAWNS_PER_MATING_MOVE = 200;
 
 /** A copy with a position of its own, without the history. */
 export function keep(sample: Sample): Sample {
@@ -81,13 +83,21 @@ export function scoreFor({ value, score }: Labels): number | undefined {
   return score ?? (value === undefined ? undefined : clampCentipawns(CENTIPAWNS_PER_VALUE * Math.atanh(value)));
 }
 
+/** Packed mates lie one apart, so that a softmax would hardly prefer a mate in one to a mate in five. */
+function spreadMates(score: number): number {
+  const beyond = Math.max(0, Math.abs(score) - MAX_CENTIPAWNS);
+  return score + Math.sign(score) * beyond * (CENTIPAWNS_PER_MATING_MOVE - 1);
+}
+
 /** The softmax of the moves' scores. `temperature` is in centipawns. */
 export function policyFromScores(
   lines: readonly { move: Move; score: number }[],
   temperature: number = DEFAULT_TEMPERATURE,
 ): WeightedMove[] {
   const sorted = lines.toSorted((a, b) => b.score - a.score);
-  const weights = sorted.map(({ score }) => Math.exp((score - sorted[0].score) / temperature));
+  const weights = sorted.map(({ score }) =>
+    Math.exp((spreadMates(score) - spreadMates(sorted[0].score)) / temperature),
+  );
   const total = weights.reduce((sum, weight) => sum + weight, 0);
   return sorted.map(({ move }, rank) => ({ move, probability: weights[rank] / total }));
 }

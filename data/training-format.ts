@@ -188,6 +188,11 @@ export function readLabels(view: DataView, at: number): Labels {
   };
 }
 
+export function eraseRatings(view: DataView, at: number): void {
+  view.setUint16(at + WHITE_RATING, 0);
+  view.setUint16(at + BLACK_RATING, 0);
+}
+
 /** Fills the slots after the record at `at` with the likeliest moves. */
 export function writePolicy(view: DataView, at: number, slots: number, policy: readonly WeightedMove[] = []): void {
   for (let slot = 0, to = at + RECORD_BYTES; slot < slots; slot++, to += POLICY_SLOT_BYTES) {

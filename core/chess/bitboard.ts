@@ -35,6 +35,10 @@ export function countBits(half: number): number {
   return Math.imul((nibbles + (nibbles >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
 }
 
+export function countSquares(lo: number, hi: number): number {
+  return countBits(lo) + countBits(hi);
+}
+
 /** Adds a square to the bitboard stored at `table[at]`. */
 export function addSquare(table: Int32Array, at: number, square: Square): void {
   table[at + (square >> 5)] |= 1 << square;

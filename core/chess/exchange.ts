@@ -39,8 +39,51 @@ export function exchangeGains(position: Position, move: Move, threshold: number)
   return leader === position.side;
 }
 
-/** Counts only pieces that are still among the occupied squares. */
-function cheapestAttacker(position: Position, to: Square, by: Color, occupiedLo: number, occupiedHi: number): Square {
+const takenWorths = new Int32Array(32);
+
+/**
+ * What `by` gains by taking the piece on a square, if either side may stop after that. It is in the units of `worths`,
+ * which go by piece type. Pieces on the `idle` squares stay out of it, as pinned ones must.
+ */
+export function exchangeValueOn(
+  position: Position,
+  square: Square,
+  by: Color,
+  worths: Int32Array,
+  idleLo: number,
+  idleHi: number,
+): number {
+  let { occupiedLo, occupiedHi } = position;
+  let standing = typeOf(position.board[square]);
+  let captures = 0;
+  for (let side = by; ; side ^= 1) {
+    let attacker = cheapestAttacker(position, square, side, occupiedLo, occupiedHi, idleLo, idleHi);
+    if (attacker === NO_SQUARE) break;
+    occupiedLo ^= BIT_LO[attacker];
+    occupiedHi ^= BIT_HI[attacker];
+    const type = typeOf(position.board[attacker]);
+    if (type === KING) {
+      attacker = cheapestAttacker(position, square, side ^ 1, occupiedLo, occupiedHi);
+      if (attacker !== NO_SQUARE) break;
+    }
+    takenWorths[captures++] = worths[standing];
+    standing = type;
+  }
+  let gain = 0;
+  while (captures > 0) gain = takenWorths[--captures] - Math.max(0, gain);
+  return gain;
+}
+
+/** Counts only pieces that are still among the occupied squares, and not on the idle ones. */
+function cheapestAttacker(
+  position: Position,
+  to: Square,
+  by: Color,
+  occupiedLo: number,
+  occupiedHi: number,
+  idleLo = 0,
+  idleHi = 0,
+): Square {
   const sets = position.bitboards;
   const army = bitboardOf(by, ANY_PIECE);
   const diagonals = bishopAttacks(to, occupiedLo, occupiedHi);
@@ -52,8 +95,8 @@ function cheapestAttacker(position: Position, to: Square, by: Color, occupiedLo:
     else if (type === ROOK) attacks = straights;
     else if (type === KING) attacks = kingAttacks(to);
     const moreAttacks = type === QUEEN ? straights : attacks;
-    const lo = (ATTACKS[attacks] | ATTACKS[moreAttacks]) & sets[army + 2 * type] & occupiedLo;
-    const hi = (ATTACKS[attacks + 1] | ATTACKS[moreAttacks + 1]) & sets[army + 2 * type + 1] & occupiedHi;
+    const lo = (ATTACKS[attacks] | ATTACKS[moreAttacks]) & sets[army + 2 * type] & occupiedLo & ~idleLo;
+    const hi = (ATTACKS[attacks + 1] | ATTACKS[moreAttacks + 1]) & sets[army + 2 * type + 1] & occupiedHi & ~idleHi;
     if ((lo | hi) !== 0) return lowestSquare(lo, hi);
   }
   return NO_SQUARE;

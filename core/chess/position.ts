@@ -166,6 +166,12 @@ export class Position {
     return pliesAgo > this.ply ? NO_MOVE : this.history[(this.ply - pliesAgo) * SAVED_SIZE + SAVED_MOVE];
   }
 
+  /** The type of the piece taken `pliesAgo`, which must be within the history, or 0. */
+  pastVictim(pliesAgo: number): PieceType {
+    if (moveKind(this.pastMove(pliesAgo)) === CASTLING) return NO_PIECE;
+    return typeOf(this.history[(this.ply - pliesAgo) * SAVED_SIZE + SAVED_CAPTURE]);
+  }
+
   /** Whether this same position stood `pliesAgo`, which must be within the history. */
   stoodBefore(pliesAgo: number): boolean {
     const saved = (this.ply - pliesAgo) * SAVED_SIZE;

@@ -31,6 +31,11 @@ export function relativeRank(color: Color, square: Square): number {
   return rankOf(relativeSquare(color, square));
 }
 
+/** In king steps. */
+export function distance(a: Square, b: Square): number {
+  return Math.max(Math.abs(fileOf(a) - fileOf(b)), Math.abs(rankOf(a) - rankOf(b)));
+}
+
 /** What a pawn's single step adds to its square. */
 export function pawnStep(color: Color): number {
   return color === WHITE ? 8 : -8;

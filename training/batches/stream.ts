@@ -1,4 +1,5 @@
 import { INPUT_ENCODINGS } from '../../core/encoding/inputs.ts';
+import { MOVE_FACTS_ENCODING } from '../../core/encoding/move-facts/encoder.ts';
 import { MOVE_ENCODINGS } from '../../core/encoding/move-index.ts';
 import { PIECE_SQUARE_ENCODING } from '../../core/encoding/piece-square.ts';
 import { UserError } from '../../core/errors.ts';
@@ -6,15 +7,27 @@ import { Random } from '../../core/random.ts';
 import type { DatasetOptions } from '../../data/dataset.ts';
 import { formatOf } from '../../data/formats.ts';
 import { filterFor } from '../../data/selection.ts';
-import { readGame, readLabels, readPolicy, readScore } from '../../data/training-format.ts';
+import { eraseRatings, readGame, readLabels, readPolicy, readScore } from '../../data/training-format.ts';
+import { type BlendSource, blend } from './blend.ts';
 import { makeFrame } from './frames.ts';
+import { moveFactsEncoder } from './move-facts.ts';
 import { sampledRecords } from './sampled-records.ts';
-import { isHeldOut, type PoolSettings, type RecordPool, type Shard, shuffledRecords } from './shuffled-records.ts';
+import {
+  BLOCK_RECORDS,
+  isHeldOut,
+  type PoolSettings,
+  type RecordPool,
+  type Shard,
+  shuffledRecords,
+} from './shuffled-records.ts';
 import { type BatchEncoder, denseEncoder, pieceSquareEncoder } from './tensors.ts';
 
-export const ENCODING_NAMES = [PIECE_SQUARE_ENCODING, ...INPUT_ENCODINGS.map(({ name }) => name)];
+export const ENCODING_NAMES = [PIECE_SQUARE_ENCODING, ...INPUT_ENCODINGS.map(({ name }) => name), MOVE_FACTS_ENCODING];
 
 const MAX_BATCH_VALUES = 2 ** 28;
+const MAX_MOVE_FACTS_BATCH = 8192;
+/** What files that are not read in `.rkd` form keep of a distribution, for batches that have no width of their own. */
+const MOVE_FACTS_POLICY_MOVES = 16;
 
 const HAS_LABEL = {
   score: (view, at) => readScore(view, at) !== undefined,
@@ -28,6 +41,10 @@ export const LABELS = Object.keys(HAS_LABEL) as Label[];
 
 export interface StreamSettings {
   files: readonly string[];
+  /** More files, whose moves stand for best play: their positions come without ratings. */
+  best?: readonly string[];
+  /** The share of each of `files` and then of `best`. Without them, the two groups are drawn on equally. */
+  weights?: readonly number[];
   encoding: string;
   /** The name of a move encoding. */
   moves?: string;
@@ -48,6 +65,15 @@ export interface StreamSettings {
 }
 
 function encoderFor({ encoding, moves, policyMoves, batchSize, required, reading }: StreamSettings): BatchEncoder {
+  if (encoding === MOVE_FACTS_ENCODING) {
+    if (moves || policyMoves > 0 || reading.mirror) {
+      throw new UserError(`${encoding} takes none of --moves, --policy-moves and --mirror`);
+    }
+    if (batchSize > MAX_MOVE_FACTS_BATCH) {
+      throw new UserError(`a batch of ${encoding} holds at most ${MAX_MOVE_FACTS_BATCH} positions`);
+    }
+    return moveFactsEncoder(batchSize, new Random(reading.seed, -2));
+  }
   if (policyMoves > 0 ? !moves : required.includes('policy')) {
     throw new UserError('a batch with distributions needs both --moves and --policy-moves');
   }
@@ -75,6 +101,7 @@ async function poolsFor(
     for (const hasLabel of tests) if (!hasLabel(view, at, recordBytes)) return false;
     return isInSplit(readGame(view, at));
   };
+  const policyMoves = settings.encoding === MOVE_FACTS_ENCODING ? MOVE_FACTS_POLICY_MOVES : settings.policyMoves;
   const pool = { capacity: settings.poolSize, keep };
   const formats = await Promise.all(files.map(formatOf));
   if (formats.every((format) => format === 'rkd') && !filterFor(reading) && !reading.positionsPerGame) {
@@ -90,33 +117,61 @@ async function poolsFor(
       // Every pass meets the same bad rows.
       onSkip: epoch > 0 && reading.onSkip ? () => {} : reading.onSkip,
     };
-    return sampledRecords(files, random, pool, options, settings.policyMoves);
+    return sampledRecords(files, random, pool, options, policyMoves);
   };
+}
+
+/** With weights each file is a source. Without, the files make one, and the best-play files another. */
+async function sourcesFor(settings: StreamSettings, required: readonly Label[]): Promise<BlendSource[]> {
+  const { files, best = [], weights, split, shard } = settings;
+  const all = [...files, ...best];
+  if (weights && weights.length !== all.length) {
+    throw new UserError(`--weights needs one number for each of the ${all.length} files`);
+  }
+  const groups = weights
+    ? all.map((path, at) => ({ paths: [path], weight: weights[at], isBest: at >= files.length }))
+    : [files, best]
+        .map((paths, at) => ({ paths, weight: 1, isBest: at === 1 }))
+        .filter(({ paths }) => paths.length > 0);
+  const poolSize = Math.max(BLOCK_RECORDS, Math.floor(settings.poolSize / groups.length));
+  return Promise.all(
+    groups.map(async ({ paths, weight, isBest }) => {
+      const poolsOf = await poolsFor({ ...settings, files: paths, poolSize }, required);
+      async function* pass(epoch: number): AsyncGenerator<RecordPool> {
+        let isEmpty = true;
+        for await (const pool of poolsOf(epoch)) {
+          isEmpty &&= pool.offsets.length === 0;
+          if (isBest) for (const at of pool.offsets) eraseRatings(pool.view, at);
+          if (pool.offsets.length > 0) yield pool;
+        }
+        // A later pass draws anew from each game, and may by chance draw nothing that it can use.
+        if (!isEmpty || epoch > 0) return;
+        const kind = required.join() === 'score' ? 'scored position' : ['position', ...required].join(' with a ');
+        const of = groups.length > 1 ? ` of ${paths.join(', ')}` : '';
+        const where = shard.count > 1 ? ` in shard ${shard.index}` : '';
+        throw new UserError(`the ${split} split${of} has no ${kind}${where}: add games, or change --validation`);
+      }
+      return { weight, pass };
+    }),
+  );
 }
 
 /** Yields a frame for each batch. Only the last may be short. */
 export async function* streamBatches(settings: StreamSettings): AsyncGenerator<Buffer> {
-  const { encoding, split, batchSize, epochs, shard } = settings;
+  const { encoding, batchSize, epochs, reading } = settings;
   const { tensors, encode } = encoderFor(settings);
   const required = new Set(settings.required);
   if (encoding === PIECE_SQUARE_ENCODING) required.add('score');
-  const poolsOf = await poolsFor(settings, [...required]);
+  if (encoding === MOVE_FACTS_ENCODING) required.add('move');
+  const sources = await sourcesFor(settings, [...required]);
   let rows = 0;
-  let total = 0;
-  for (let epoch = 0; epoch < epochs; epoch++) {
-    for await (const { view, offsets, recordBytes } of poolsOf(epoch)) {
-      for (let next = 0; next < offsets.length; next++) {
-        encode(rows, view, offsets[next], recordBytes);
-        if (++rows < batchSize) continue;
-        yield makeFrame(tensors, rows);
-        rows = 0;
-      }
-      total += offsets.length;
-    }
-    if (total > 0) continue;
-    const kind = [...required].join() === 'score' ? 'scored position' : ['position', ...required].join(' with a ');
-    const where = shard.count > 1 ? ` in shard ${shard.index}` : '';
-    throw new UserError(`the ${split} split has no ${kind}${where}: add games, or change --validation`);
+  const fullBatches = blend(sources, epochs, new Random(reading.seed, -1), (view, at, recordBytes) => {
+    encode(rows, view, at, recordBytes);
+    return ++rows === batchSize;
+  });
+  for await (const _ of fullBatches) {
+    yield makeFrame(tensors, rows);
+    rows = 0;
   }
   if (rows > 0) yield makeFrame(tensors, rows);
 }

@@ -21,7 +21,7 @@ export interface BatchEncoder {
   encode(row: number, view: DataView, at: number, recordBytes: number): void;
 }
 
-function tensor<Data extends Tensor['data']>(
+export function tensor<Data extends Tensor['data']>(
   Type: new (length: number) => Data,
   ...shape: number[]
 ): Tensor & { data: Data } {

@@ -5,7 +5,7 @@ import { MAX_POLICY_SLOTS } from '../../../data/training-format.ts';
 import { BLOCK_RECORDS } from '../../../training/batches/shuffled-records.ts';
 import { ENCODING_NAMES, LABELS, streamBatches } from '../../../training/batches/stream.ts';
 import { defineCommand } from '../../define-command.ts';
-import { decimalFlag, integerFlag } from '../../flags.ts';
+import { decimalFlag, integerFlag, weightsFlag } from '../../flags.ts';
 import { listFlag, readingFlags, readingOf } from './dataset-flags.ts';
 
 export const batchesCommand = defineCommand(
@@ -13,6 +13,8 @@ export const batchesCommand = defineCommand(
   'Write shuffled training batches to stdout, for a trainer to read',
   (parser) =>
     parser.positional('files', { type: 'string', array: true, demandOption: true }).options({
+      best: { type: 'string', array: true, requiresArg: true, describe: 'More files, read without their ratings' },
+      weights: weightsFlag('The shares of the files and then of --best, such as 3,1; a file that runs out starts over'),
       encoding: { choices: ENCODING_NAMES, default: ENCODING_NAMES[0], describe: 'Input layout' },
       moves: { choices: MOVE_ENCODINGS.map(({ name }) => name), describe: 'Add the moves, in this layout' },
       'policy-moves': {

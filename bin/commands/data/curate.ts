@@ -1,16 +1,10 @@
-import { quote, UserError } from '../../../core/errors.ts';
+import { UserError } from '../../../core/errors.ts';
 import { type CurateSummary, curate } from '../../../training/curate/curate.ts';
 import { disagreementRule, type EngineRule, MAX_REPEATS, shiftRule } from '../../../training/curate/rules.ts';
 import { defineCommand } from '../../define-command.ts';
-import { decimalFlag, integerFlag, optionFlag, textFlag } from '../../flags.ts';
+import { decimalFlag, integerFlag, optionFlag, textFlag, weightsFlag } from '../../flags.ts';
 import { inputsAndOutput, runTransfer, transferFlags } from './dataset-flags.ts';
 import { engineFlags, judgeOf } from './engine-flags.ts';
-
-function parseWeights(text: string): number[] {
-  const weights = text.split(',').map(Number);
-  if (weights.every((weight) => weight > 0 && Number.isFinite(weight))) return weights;
-  throw new UserError(`--weights takes positive numbers such as 3,1, not ${quote(text)}`);
-}
 
 function describe({ outputs, dropped }: CurateSummary): string {
   return [
@@ -30,7 +24,7 @@ export const curateCommand = defineCommand(
       'dead-draws-after': integerFlag('dead-draws-after', 'Drop level positions after this move number', 0),
       dedupe: { type: 'boolean', default: false, describe: 'Keep each position once' },
       'opening-repeats': integerFlag('opening-repeats', 'Keep each opening position this often', 1, MAX_REPEATS),
-      weights: textFlag("The inputs' shares, such as 3,1; the mix ends when one runs out"),
+      weights: weightsFlag("The inputs' shares, such as 3,1; the mix ends when one runs out"),
       validation: { ...decimalFlag('validation', 'Share of games for OUT.validation', 0, 1), default: 0 },
       test: { ...decimalFlag('test', 'Share of games for OUT.test', 0, 1), default: 0 },
       'min-shift': decimalFlag('min-shift', "Keep positions where --engine's value moves this much with depth", 0, 2),
@@ -57,8 +51,11 @@ export const curateCommand = defineCommand(
       const teacher = judgeOf(args.engine, args.option, args.stockfish);
       engineRules.push(shiftRule(teacher, args.shallowDepth, args.depth, args.minShift));
     }
-    const weights = args.weights === undefined ? undefined : parseWeights(args.weights);
     const rules = { minValue, maxValue, maxTopProbability, deadDrawsAfter, dedupe, openingRepeats, engineRules };
-    return runTransfer(args, (job) => curate(job, { ...rules, weights, validation, test }, args.concurrency), describe);
+    return runTransfer(
+      args,
+      (job) => curate(job, { ...rules, weights: args.weights, validation, test }, args.concurrency),
+      describe,
+    );
   },
 );

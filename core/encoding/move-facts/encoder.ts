@@ -1,0 +1,186 @@
+/**
+ * The policy network's input: the board, and for each legal move what a glance at the board after it shows.
+ * All is from the mover's view, turned so that the mover plays up the board with the king on the right half.
+ * A feature is the number of a row of learnt weights, where 0 is none. A fact is a small whole number.
+ */
+import { lowestBit } from '../../chess/bitboard.ts';
+import { isPromotion, type Move, moveFrom, NO_MOVE, promotionType } from '../../chess/move.ts';
+import { type Color, colorOf, KING, PAWN, QUEEN, typeOf } from '../../chess/pieces.ts';
+import { ANY_PIECE, type Position } from '../../chess/position.ts';
+import { fileOf, NO_SQUARE, rankOf, relativeSquare, type Square } from '../../chess/squares.ts';
+import { MAX_PIECES, pieceSquareFeature } from '../piece-square.ts';
+import { AttackMap } from './attack-map.ts';
+import { FactWriter, WORTHS } from './fact-writer.ts';
+import { KING_DANGER_FACTS, writeKingDanger } from './king-danger.ts';
+import {
+  ARRIVAL_FACTS,
+  DEPARTURE_FACTS,
+  HISTORY_FACTS,
+  landingOf,
+  writeArrival,
+  writeDeparture,
+  writeHistory,
+} from './moved-piece.ts';
+import { STRUCTURE_FACTS, writeStructure } from './structure.ts';
+import { THREAT_FACTS, writeThreats } from './threats.ts';
+
+export const MOVE_FACTS_ENCODING = 'move-facts';
+/** The most plies of history that it looks at. */
+export const HISTORY_PLIES = 2;
+
+const SIDE_FACTS = THREAT_FACTS + KING_DANGER_FACTS + STRUCTURE_FACTS;
+const GAME_FACTS = 23;
+
+// Where each group of a board's features starts, and of a move's.
+const PIECES = 1;
+const PAST_SQUARES = PIECES + 4 * 768;
+const ARRIVALS = 1;
+const DEPARTURES = ARRIVALS + 384;
+const KING_OFFSETS = DEPARTURES + 384;
+
+export const MOVE_FACTS_SIZES = {
+  boardFeatures: PAST_SQUARES + 2 * HISTORY_PLIES * 64,
+  boardSlots: MAX_PIECES + 2 * HISTORY_PLIES,
+  boardFacts: GAME_FACTS + 2 * SIDE_FACTS,
+  moveFeatures: KING_OFFSETS + 6 * 15 * 8,
+  moveSlots: 3,
+  moveFacts: DEPARTURE_FACTS + HISTORY_FACTS + ARRIVAL_FACTS + 2 * SIDE_FACTS,
+} as const;
+
+const { boardSlots, boardFacts, moveSlots, moveFacts } = MOVE_FACTS_SIZES;
+
+/** Writes into tensors of its own. Each `encodeMove` belongs to the last `encodeBoard`. */
+export class MoveFactsEncoder {
+  readonly boardFeatures: Int32Array;
+  readonly boardFacts: Int8Array;
+  readonly moveFeatures: Int32Array;
+  readonly moveFacts: Int8Array;
+
+  private readonly boardWriter: FactWriter;
+  private readonly moveWriter: FactWriter;
+  private readonly before = new AttackMap();
+  private readonly after = new AttackMap();
+  /** By square, for the mover's pieces: what the opponent would gain by taking it. */
+  private readonly atRisk = new Int8Array(64);
+  private mover: Color = 0;
+  /** 7 to mirror the files, or 0. */
+  private fileFlip = 0;
+  private theirLast = NO_MOVE;
+  private ourLast = NO_MOVE;
+  /** Where the board's structure facts start. */
+  private structureAt = 0;
+
+  /** Makes room for this many boards, and this many moves in all. */
+  constructor(boards: number, moves: number) {
+    this.boardFeatures = new Int32Array(boards * boardSlots);
+    this.boardFacts = new Int8Array(boards * boardFacts);
+    this.moveFeatures = new Int32Array(moves * moveSlots);
+    this.moveFacts = new Int8Array(moves * moveFacts);
+    this.boardWriter = new FactWriter(this.boardFacts);
+    this.moveWriter = new FactWriter(this.moveFacts);
+  }
+
+  encodeBoard(position: Position, withHistory: boolean, row: number): void {
+    this.before.update(position);
+    this.mover = position.side;
+    this.fileFlip = fileOf(this.before.kings[this.mover]) < 4 ? 7 : 0;
+    this.theirLast = withHistory ? position.pastMove(1) : NO_MOVE;
+    this.ourLast = withHistory ? position.pastMove(2) : NO_MOVE;
+    this.writeBoardFeatures(position, row * boardSlots);
+    const out = this.boardWriter;
+    out.at = row * boardFacts;
+    this.writeGameFacts(out, position);
+    this.structureAt = this.writeSides(out, position, this.before, NO_SQUARE);
+  }
+
+  encodeMove(position: Position, move: Move, row: number): void {
+    const from = moveFrom(move);
+    const to = landingOf(move);
+    const type = typeOf(position.board[from]);
+    const landed = isPromotion(move) ? promotionType(move) : type;
+    const king = this.view(this.before.kings[this.mover ^ 1]);
+    const target = this.view(to);
+    const kingOffset = 8 * (7 + rankOf(target) - rankOf(king)) + Math.abs(fileOf(target) - fileOf(king));
+    this.moveFeatures[row * moveSlots] = ARRIVALS + 64 * (landed - 1) + target;
+    this.moveFeatures[row * moveSlots + 1] = DEPARTURES + 64 * (type - 1) + this.view(from);
+    this.moveFeatures[row * moveSlots + 2] = KING_OFFSETS + 15 * 8 * (landed - 1) + kingOffset;
+
+    const out = this.moveWriter;
+    out.at = row * moveFacts;
+    writeDeparture(out, position, this.before, move, this.atRisk[from]);
+    writeHistory(out, position, move, this.theirLast, this.ourLast);
+    const taken = WORTHS[position.victimOf(move)] + WORTHS[landed] - WORTHS[type];
+    position.play(move);
+    this.after.update(position);
+    writeArrival(out, position, this.after, to, taken);
+    const structureAt = this.writeSides(out, position, this.after, to);
+    position.undo();
+    // A move changes the structure little, and the change is easier to learn from than the total.
+    for (let fact = 0; fact < 2 * STRUCTURE_FACTS; fact++) {
+      out.facts[structureAt + fact] -= this.boardFacts[this.structureAt + fact];
+    }
+  }
+
+  private view(square: Square): Square {
+    return relativeSquare(this.mover, square) ^ this.fileFlip;
+  }
+
+  /** Returns where the structure facts start. */
+  private writeSides(out: FactWriter, position: Position, map: AttackMap, moved: Square): number {
+    for (let turn = 0; turn < 2; turn++) {
+      writeThreats(out, position, map, this.mover ^ turn, moved);
+      writeKingDanger(out, position, map, this.mover ^ turn);
+    }
+    const structureAt = out.at;
+    for (let turn = 0; turn < 2; turn++) writeStructure(out, position, map, this.mover ^ turn);
+    return structureAt;
+  }
+
+  /** Each piece on its square, by whether it is attacked and defended; then the squares of the last moves. */
+  private writeBoardFeatures(position: Position, start: number): void {
+    const { boardFeatures, before, mover } = this;
+    let at = start;
+    for (let half = 0; half < 2; half++) {
+      for (let left = half === 0 ? position.occupiedLo : position.occupiedHi; left !== 0; left &= left - 1) {
+        const square = 32 * half + lowestBit(left);
+        const piece = position.board[square];
+        const isAttacked = before.covers(colorOf(piece) ^ 1, ANY_PIECE, square);
+        const state = (isAttacked ? 2 : 0) + (before.covers(colorOf(piece), ANY_PIECE, square) ? 1 : 0);
+        boardFeatures[at++] = PIECES + 768 * state + pieceSquareFeature(mover, piece, square ^ this.fileFlip);
+        const canBeLost = isAttacked && colorOf(piece) === mover && typeOf(piece) !== KING;
+        this.atRisk[square] = canBeLost ? Math.max(0, before.exchangeOn(position, square)) : 0;
+      }
+    }
+    for (let ply = 0; ply < HISTORY_PLIES; ply++) {
+      const move = ply === 0 ? this.theirLast : this.ourLast;
+      if (move === NO_MOVE) continue;
+      boardFeatures[at++] = PAST_SQUARES + 128 * ply + this.view(moveFrom(move));
+      boardFeatures[at++] = PAST_SQUARES + 128 * ply + 64 + this.view(landingOf(move));
+    }
+    boardFeatures.fill(0, at, start + boardSlots);
+  }
+
+  private writeGameFacts(out: FactWriter, position: Position): void {
+    const { mover } = this;
+    let lead = 0;
+    let pieces = 0;
+    for (let type = PAWN; type <= QUEEN; type++) {
+      const ours = position.count(mover, type);
+      const theirs = position.count(mover ^ 1, type);
+      out.put(ours);
+      out.put(theirs);
+      lead += WORTHS[type] * (ours - theirs);
+      if (type !== PAWN) pieces += WORTHS[type] * (ours + theirs);
+    }
+    for (let right = 0; right < 4; right++) out.put((position.castling >> (right ^ (2 * mover))) & 1);
+    out.put(Math.max(-12, Math.min(12, lead)));
+    out.put(Math.max(-2, Math.min(2, lead)));
+    out.putUpTo(30, pieces);
+    out.putFlag(position.count(mover ^ 1, ANY_PIECE) === 1);
+    out.putFlag(position.inCheck);
+    out.put(mover);
+    out.putFlag(this.fileFlip !== 0);
+    out.put(this.theirLast === NO_MOVE ? 0 : WORTHS[position.pastVictim(1)]);
+    out.put(this.ourLast === NO_MOVE ? 0 : WORTHS[position.pastVictim(2)]);
+  }
+}
