@@ -7,7 +7,7 @@ import { dataCommand } from './commands/data/index.ts';
 import { enginesCommand } from './commands/engines.ts';
 import { moveCommand } from './commands/move.ts';
 import { perftCommand } from './commands/perft.ts';
-import { trainCommand } from './commands/train.ts';
+import { trainCommand } from './commands/train/index.ts';
 import { uciCommand } from './commands/uci.ts';
 import { addCommands, type Command } from './define-command.ts';
 

@@ -1,4 +1,3 @@
-import { execFileSync } from 'node:child_process';
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
@@ -7,17 +6,9 @@ import { makeHeader, RECORD_BYTES, writeRecord } from '../../data/training-forma
 import { assetPath } from '../../runtime/paths.ts';
 import { expectRefusal, rookery, rookeryJson, scratchFolder, startRookery } from '../support/cli.ts';
 import { randomGame } from '../support/games.ts';
-import { PYTHON, testWithPython } from '../support/needs.ts';
+import { runCheck, testWithTorch } from './support.ts';
 
-const testWithTorch = testWithPython('torch', 'onnx', 'numpy');
 const TEMPO = 150;
-
-function runCheck(script, ...args) {
-  const env = { ...process.env, PYTHONPATH: assetPath('training/torch') };
-  return JSON.parse(
-    execFileSync(PYTHON, ['-B', assetPath(`test/training/torch/${script}`), ...args], { env, encoding: 'utf8' }),
-  );
-}
 
 /** Random games, scored as material and a large bonus for having the move: all that the network has to learn. */
 function makeJob(games, ...flags) {
@@ -70,9 +61,22 @@ testWithTorch("the hand-written gradients and the exported graph agree with PyTo
   expect(exportError).toBeLessThan(1e-4);
 });
 
-testWithTorch('a checkpoint of version 1, saved at its second step, goes on', () => {
-  const output = join(scratchFolder(), 'net.onnx');
-  copyFileSync(assetPath('test/training/fixtures/checkpoint-v1.pt'), `${output}.partial`);
-  const best = ['feature_bias', 'feature_weights', 'output_bias', 'output_weights'];
-  expect(runCheck('resume_fixture.py', output)).toEqual({ step: 3, optimizerSteps: 3, best });
+for (const version of [1, 2]) {
+  testWithTorch(`a checkpoint of version ${version}, saved at its second step, goes on`, () => {
+    const output = join(scratchFolder(), 'net.onnx');
+    copyFileSync(assetPath(`test/training/fixtures/checkpoint-v${version}.pt`), `${output}.partial`);
+    const best = ['feature_bias', 'feature_weights', 'output_bias', 'output_weights'];
+    expect(runCheck('resume_fixture.py', output)).toEqual({ step: 3, optimizerSteps: 3, best });
+  });
+}
+
+testWithTorch('a run by minutes ends on time, and another starts from its weights', async () => {
+  const { output, args } = makeJob(200);
+  const weights = `${output}.pt`;
+  const first = await rookeryJson([...args, '--minutes', 0.01, '--save-weights', weights, '--json']);
+  expect(first.seconds).toBeGreaterThanOrEqual(0.6);
+  expect(readFileSync(first.chart, 'utf8')).toMatch(/^<svg[^>]*xmlns=.*validation/s);
+  const { stderr } = await rookery([...args, '--epochs', 0.01, '--start-from', weights, '--force']);
+  expect(stderr).toContain(`step 0: validation loss ${first.validationLoss.toPrecision(4)}`);
+  await expectRefusal([...args, '--hidden', 64, '--start-from', weights, '--force'], /this kind and size/);
 });

@@ -9,7 +9,8 @@ import torch
 
 from job import UserError
 
-CHECKPOINT_VERSION = 1
+CHECKPOINT_VERSION = 2
+UNREADABLE = (RuntimeError, EOFError, LookupError, TypeError, pickle.UnpicklingError)
 
 
 def write_atomically(path: Path, data: bytes) -> None:
@@ -17,6 +18,28 @@ def write_atomically(path: Path, data: bytes) -> None:
     draft = path.with_name(path.name + ".new")
     draft.write_bytes(data)
     draft.replace(path)
+
+
+def write_tensors(path: Path, contents: object) -> None:
+    data = io.BytesIO()
+    torch.save(contents, data)
+    write_atomically(path, data.getvalue())
+
+
+def save_weights(network: torch.nn.Module, path: Path) -> None:
+    write_tensors(path, network.state_dict())
+
+
+def load_weights(network: torch.nn.Module, path: Path) -> None:
+    try:
+        network.load_state_dict(torch.load(path, map_location="cpu", weights_only=True))
+    except UNREADABLE:
+        raise UserError(f"{path} is not what --save-weights wrote for a network of this kind and size") from None
+
+
+def upgrade(state: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 had one optimiser, and kept neither the time spent nor the measurements."""
+    return state | {"optimizers": [state["optimizer"]], "seconds": 0.0, "history": []}
 
 
 class Checkpoint:
@@ -30,16 +53,14 @@ class Checkpoint:
             return None
         try:
             saved = torch.load(self.path, map_location="cpu", weights_only=True)
-            if saved["version"] == CHECKPOINT_VERSION and saved["settings"] == self.settings:
-                return dict(saved["state"])
+            if saved["version"] <= CHECKPOINT_VERSION and saved["settings"] == self.settings:
+                return upgrade(saved["state"]) if saved["version"] == 1 else dict(saved["state"])
             fault = "is from a run with other settings: repeat those, or"
-        except (RuntimeError, EOFError, LookupError, pickle.UnpicklingError):
+        except UNREADABLE:
             fault = "is not a checkpoint that can be read:"
         if force:
             return None
         raise UserError(f"{self.path} {fault} discard it with --force")
 
     def save(self, state: dict[str, Any]) -> None:
-        data = io.BytesIO()
-        torch.save({"version": CHECKPOINT_VERSION, "settings": self.settings, "state": state}, data)
-        write_atomically(self.path, data.getvalue())
+        write_tensors(self.path, {"version": CHECKPOINT_VERSION, "settings": self.settings, "state": state})

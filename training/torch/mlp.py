@@ -5,12 +5,13 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-import onnx
 import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
+
+from export import OPSET, serialize
 
 # Centipawns for an output of 1. It keeps both layers' weights at a size that suits one learning rate.
 OUTPUT_SCALE = 400.0
@@ -113,8 +114,6 @@ def export_onnx(state: dict[str, Tensor], metadata: dict[str, str]) -> bytes:
         [helper.make_tensor_value_info("correction", TensorProto.FLOAT, ["batch", 1])],
         [numpy_helper.from_array(array, name) for name, array in (weights | bounds).items()],
     )
-    model = helper.make_model(graph, producer_name="rookery", ir_version=8, opset_imports=[helper.make_opsetid("", 17)])
+    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", OPSET)])
     checksum = zlib.crc32(b"".join(tensor.raw_data for tensor in graph.initializer))
-    helper.set_model_props(model, metadata | {"weights_crc32": str(checksum)})
-    onnx.checker.check_model(model, full_check=True)
-    return bytes(model.SerializeToString())
+    return serialize(model, metadata | {"weights_crc32": str(checksum)})

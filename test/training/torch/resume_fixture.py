@@ -5,18 +5,19 @@ import sys
 
 import numpy as np
 
-from train_mlp import Trainer
+from train_mlp import make_recipe
+from trainer import Trainer
 
 SETTINGS = {"hidden": 2, "steps": 10, "batch_size": 1, "learning_rate": 0.002, "seed": 1}
-EMPTY_STREAM = [sys.executable, "-c", "pass"]
 BATCH = {
     "features": np.array([[[0, 1], [2, -1]]], np.int16),
     "material": np.zeros(1, np.float32),
     "score": np.full(1, 100, np.float32),
 }
 
-job = {"output": sys.argv[1], "force": False, "stream": EMPTY_STREAM, "features": 4, "max_feature_weight": 1}
-trainer = Trainer(job | {"settings": SETTINGS})
-trainer.learn(BATCH)
-optimizer_steps = trainer.optimizer.state[trainer.network.feature_weights]["step"].item()
+job = {"output": sys.argv[1], "force": False, "features": 4, "max_feature_weight": 1, "settings": SETTINGS}
+recipe = make_recipe(job)
+trainer = Trainer(job, recipe)
+trainer.learn({"positions": BATCH})
+optimizer_steps = recipe.optimizers[0].state[recipe.network.feature_weights]["step"].item()
 print(json.dumps({"step": trainer.step, "optimizerSteps": optimizer_steps, "best": sorted(trainer.best_weights)}))

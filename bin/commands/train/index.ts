@@ -1,0 +1,7 @@
+import { defineGroup } from '../../define-command.ts';
+import { mlpCommand } from './mlp.ts';
+
+// biome-ignore format: one kind a line
+export const trainCommand = defineGroup('train', 'Train a model', [
+  mlpCommand,
+]);

@@ -1,0 +1,33 @@
+import {
+  lengthOf,
+  type Measurement,
+  prepareOutputs,
+  type TrainingPlan,
+  type TrainingSettings,
+  train,
+} from '../../../training/trainer.ts';
+import { withProgress } from '../../progress.ts';
+
+function describe({ training, validation: { loss, ...others } }: Measurement): string {
+  return Object.entries({ 'validation loss': loss, ...others, ...(training && { 'training loss': training.loss }) })
+    .map(([name, value]) => `${name} ${value.toPrecision(4)}`)
+    .join(', ');
+}
+
+/** Trains under a progress bar, and prints the result. */
+export async function runTraining(settings: TrainingSettings & { json: boolean }, plan: TrainingPlan): Promise<void> {
+  prepareOutputs(settings);
+  const length = await lengthOf(settings, plan);
+  const [unit, total] = 'steps' in length ? ['steps', length.steps] : ['CPU seconds', Math.ceil(60 * length.minutes)];
+  const result = await withProgress(unit, total, (progress) =>
+    train(settings, plan, length, {
+      onProgress: ({ step, seconds }) => progress.update('steps' in length ? step : Math.floor(seconds)),
+      onMeasurement: (measurement) => progress.log(`step ${measurement.step}: ${describe(measurement)}`),
+    }),
+  );
+  const { output } = settings;
+  const { step: steps, seconds, best, chart } = result;
+  const summary = { output, steps, seconds, validationLoss: best.validation.loss, validation: best.validation, chart };
+  const text = `${output}: ${describe({ ...best, training: null })}, the best in ${steps} steps`;
+  console.log(settings.json ? JSON.stringify(summary) : text);
+}

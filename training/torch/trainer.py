@@ -1,0 +1,211 @@
+"""The loop that fits every kind of network. A kind gives it a `Recipe`, and `training/trainer.ts` gives it a job."""
+
+import copy
+import math
+import time
+from collections.abc import Callable, Iterable
+from contextlib import ExitStack, closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+
+from batches import Batch, stream_batches
+from checkpoint import Checkpoint, load_weights, save_weights, write_atomically
+from job import UserError, emit, run_job
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+WARM_UP_SHARE = 0.005
+FINAL_RATE_SHARE = 0.005
+VALIDATIONS = 25
+SECONDS_PER_EVENT = 0.5
+
+Job = dict[str, Any]
+# One batch from each of the job's streams, by the stream's name.
+Batches = dict[str, Batch]
+# Means over a batch. The one called "loss" is minimised, and the others are reported.
+Metrics = dict[str, Tensor]
+
+
+def cosine_schedule(progress: float) -> float:
+    """A short warm-up, then a cosine down to nearly nothing."""
+    cosine = (1 + math.cos(math.pi * progress)) / 2
+    return min(1.0, progress / WARM_UP_SHARE) * (FINAL_RATE_SHARE + (1 - FINAL_RATE_SHARE) * cosine)
+
+
+@dataclass
+class Recipe:
+    # Already on DEVICE. It is in training mode for a step, and otherwise in evaluation mode.
+    network: nn.Module
+    # Each group's learning rate is taken as its peak.
+    optimizers: list[torch.optim.Optimizer]
+    measure: Callable[[Batches], Metrics]
+    # The model's file. The network holds its best weights by then, and is on the CPU.
+    export: Callable[[], bytes]
+    after_step: Callable[[], None] = lambda: None
+    # The share of the peak rate, by the share of the run that is done.
+    schedule: Callable[[float], float] = cosine_schedule
+
+
+def to_tensors(batch: Batch) -> dict[str, Tensor]:
+    return {name: torch.from_numpy(array).to(DEVICE) for name, array in batch.items()}
+
+
+def count_positions(batches: Batches) -> int:
+    return sum(len(next(iter(batch.values()))) for batch in batches.values())
+
+
+def mean_of(weighted: Iterable[tuple[dict[str, float], int]]) -> dict[str, float]:
+    """NaN stands for a batch without the metric's label, and is passed over, unless it is the loss."""
+    sums: dict[str, tuple[float, int]] = {}
+    for metrics, weight in weighted:
+        for name, value in metrics.items():
+            if name == "loss" or math.isfinite(value):
+                total, count = sums.get(name, (0.0, 0))
+                sums[name] = (total + value * weight, count + weight)
+    return {name: total / count for name, (total, count) in sums.items()}
+
+
+class Trainer:
+    def __init__(self, job: Job, recipe: Recipe) -> None:
+        self.job = job
+        self.settings = job["settings"]
+        self.recipe = recipe
+        self.peak_rates = [group["lr"] for group in self.groups()]
+        self.step = 0
+        # Of CPU time in this process, validation aside.
+        self.seconds = 0.0
+        self.history: list[dict[str, Any]] = []
+        self.best_loss = math.inf
+        self.best_weights: dict[str, Tensor] = {}
+        self.checkpoint = Checkpoint(Path(job["output"]), self.settings)
+        if saved := self.checkpoint.load(job["force"]):
+            self.restore(saved)
+        elif "start_from" in self.settings:
+            load_weights(recipe.network, Path(self.settings["start_from"]))
+
+    def groups(self) -> list[dict[str, Any]]:
+        return [group for optimizer in self.recipe.optimizers for group in optimizer.param_groups]
+
+    def restore(self, saved: dict[str, Any]) -> None:
+        self.recipe.network.load_state_dict(saved["network"])
+        for optimizer, state in zip(self.recipe.optimizers, saved["optimizers"], strict=True):
+            optimizer.load_state_dict(state)
+        self.step, self.seconds, self.history = saved["step"], saved["seconds"], saved["history"]
+        self.best_loss, self.best_weights = saved["best_loss"], saved["best_weights"]
+
+    def save(self) -> None:
+        self.checkpoint.save(
+            {
+                "step": self.step,
+                "seconds": self.seconds,
+                "history": self.history,
+                "network": self.recipe.network.state_dict(),
+                "optimizers": [optimizer.state_dict() for optimizer in self.recipe.optimizers],
+                "best_loss": self.best_loss,
+                "best_weights": self.best_weights,
+            }
+        )
+
+    def progress(self) -> float:
+        """The share of the run that is done."""
+        if "minutes" in self.settings:
+            return float(min(1.0, self.seconds / 60 / self.settings["minutes"]))
+        return float(self.step / self.settings["steps"])
+
+    def read_held_out(self) -> list[Batches]:
+        """A stream that runs out before the others starts again."""
+        limit = math.ceil(self.job["validation_positions"] / self.settings["batch_size"])
+        streams = {}
+        for name, command in self.job["streams"].items():
+            with closing(stream_batches([*command, "--split=validation"])) as batches:
+                streams[name] = list(islice(batches, limit))
+        longest = max(map(len, streams.values()))
+        return [{name: batches[at % len(batches)] for name, batches in streams.items()} for at in range(longest)]
+
+    def fit(self) -> None:
+        held_out = self.read_held_out()
+        self.validate(held_out, training=None)
+        # A resumed run takes a new order, or it would see its first batches twice.
+        flags = ["--epochs=0", f"--seed={(self.settings['seed'] + self.step) % 2**32}"]
+        recent: list[tuple[dict[str, float], int]] = []
+        reported_at = -math.inf
+        with ExitStack() as stack:
+            streams = {
+                name: stack.enter_context(closing(stream_batches([*command, *flags])))
+                for name, command in self.job["streams"].items()
+            }
+            while self.progress() < 1:
+                stage = int(self.progress() * VALIDATIONS)
+                started_at = time.process_time()
+                recent.append((self.learn({name: next(stream) for name, stream in streams.items()}), 1))
+                self.seconds += time.process_time() - started_at
+                if int(self.progress() * VALIDATIONS) > stage:
+                    self.validate(held_out, mean_of(recent))
+                    recent.clear()
+                elif time.monotonic() > reported_at + SECONDS_PER_EVENT:
+                    reported_at = time.monotonic()
+                    emit(step=self.step, seconds=self.seconds)
+
+    def measure(self, batches: Batches) -> Metrics:
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=self.settings.get("bf16", False)):
+            return self.recipe.measure(batches)
+
+    def learn(self, batches: Batches) -> dict[str, float]:
+        self.step += 1
+        share = self.recipe.schedule(self.progress())
+        for group, peak in zip(self.groups(), self.peak_rates, strict=True):
+            group["lr"] = peak * share
+        metrics = self.measure(batches)
+        self.recipe.network.zero_grad()
+        metrics["loss"].backward()  # type: ignore[no-untyped-call]
+        for optimizer in self.recipe.optimizers:
+            optimizer.step()
+        self.recipe.after_step()
+        return {name: value.item() for name, value in metrics.items()}
+
+    @torch.no_grad()
+    def validate(self, held_out: list[Batches], training: dict[str, float] | None) -> None:
+        network = self.recipe.network.eval()
+        validation = mean_of(
+            ({name: value.item() for name, value in self.measure(batches).items()}, count_positions(batches))
+            for batches in held_out
+        )
+        network.train()
+        if not all(math.isfinite(metrics["loss"]) for metrics in (validation, training) if metrics):
+            raise UserError("the loss is no longer a number: lower --learning-rate")
+        if validation["loss"] < self.best_loss:
+            self.best_loss, self.best_weights = validation["loss"], copy.deepcopy(network.state_dict())
+        measurement = {"step": self.step, "seconds": self.seconds, "training": training, "validation": validation}
+        if not self.history or self.history[-1]["step"] < self.step:
+            self.history.append(measurement)
+        self.save()
+        emit(**measurement)
+
+    def finish(self) -> None:
+        network = self.recipe.network.cpu().eval()
+        network.load_state_dict(self.best_weights)
+        if "save_weights" in self.job:
+            save_weights(network, Path(self.job["save_weights"]))
+        write_atomically(Path(self.job["output"]), self.recipe.export())
+        self.checkpoint.path.unlink()
+        emit(step=self.step, seconds=self.seconds, history=self.history)
+
+
+def run_recipe(make_recipe: Callable[[Job], Recipe]) -> None:
+    """The whole of a trainer's main program."""
+
+    def train(job: Job) -> None:
+        torch.set_num_threads(job["threads"])
+        # Adam's averages for rare features decay into denormal numbers, which CPUs handle many times slower.
+        torch.set_flush_denormal(True)
+        torch.manual_seed(job["settings"]["seed"])
+        trainer = Trainer(job, make_recipe(job))
+        trainer.fit()
+        trainer.finish()
+
+    run_job(train)

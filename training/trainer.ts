@@ -1,0 +1,159 @@
+/** This side of `torch/trainer.py`, the loop that fits every kind of network. */
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { UserError } from '../core/errors.ts';
+import { readDataset } from '../data/dataset.ts';
+import { formatOf } from '../data/formats.ts';
+import { rookeryCommand } from '../runtime/child-process.ts';
+import { refuseToReplace } from '../runtime/partial-file.ts';
+import { countRecords } from './batches/shuffled-records.ts';
+import { runTrainer } from './python.ts';
+
+/** What every kind of training is told. */
+export interface TrainingSettings {
+  files: readonly string[];
+  epochs: number;
+  /** Of CPU time. If given, it sets the length of the run in place of `epochs`. */
+  minutes?: number;
+  batchSize: number;
+  learningRate: number;
+  /** The share of games held out. */
+  validation: number;
+  seed: number;
+  bf16?: boolean;
+  /** A file that `saveWeights` made. */
+  startFrom?: string;
+  saveWeights?: string;
+  output: string;
+  force: boolean;
+  threads: number;
+}
+
+/** What sets one kind of training apart. */
+export interface TrainingPlan {
+  /** In training/torch. */
+  script: string;
+  /**
+   * The arguments of `rookery data batches` for each stream, by the name that the script knows it by. A step takes a
+   * batch from each. They may override the batch size and the share held out.
+   */
+  streams: Record<string, readonly string[]>;
+  /** Added to the script's `job["settings"]`. A checkpoint is resumed only if they are all the same. */
+  settings: Record<string, unknown>;
+  /** Added to the script's `job`. */
+  constants?: Record<string, unknown>;
+  /** For the ONNX file. */
+  metadata: Record<string, string>;
+  /** The most held-out positions to measure on. They stay in memory. */
+  validationPositions: number;
+  /** The positions in an epoch, if not all those in the files. */
+  positions?: number;
+}
+
+/** Means by name. `loss` is always there. */
+export type Metrics = Record<string, number>;
+
+export interface Moment {
+  step: number;
+  /** Of CPU time. */
+  seconds: number;
+}
+
+export interface Measurement extends Moment {
+  /** Since the measurement before. */
+  training: Metrics | null;
+  validation: Metrics;
+}
+
+export type RunLength = { steps: number } | { minutes: number };
+
+export interface TrainingListener {
+  onProgress(moment: Moment): void;
+  onMeasurement(measurement: Measurement): void;
+}
+
+export interface TrainingResult extends Moment {
+  /** Of the weights that were written. */
+  best: Measurement;
+  /** The path of the loss chart. */
+  chart: string;
+}
+
+export async function countPositions(files: readonly string[]): Promise<number> {
+  let count = 0;
+  for (const path of files) {
+    if ((await formatOf(path)) === 'rkd') count += countRecords(path);
+    else for await (const { samples } of readDataset([path], { onSkip: () => {} })) for (const _ of samples) count++;
+  }
+  return count;
+}
+
+export async function lengthOf(settings: TrainingSettings, plan: TrainingPlan): Promise<RunLength> {
+  const { files, epochs, minutes, validation, batchSize } = settings;
+  if (minutes !== undefined) return { minutes };
+  const positions = plan.positions ?? (await countPositions(files));
+  return { steps: Math.max(1, Math.round((epochs * positions * (1 - validation)) / batchSize)) };
+}
+
+/** Makes room for the files that a run will write, so that a mistake in their names costs no training. */
+export function prepareOutputs({ output, saveWeights, force }: TrainingSettings): void {
+  if (saveWeights && resolve(saveWeights) === resolve(output)) {
+    throw new UserError('--save-weights and --output must be different files');
+  }
+  for (const path of saveWeights ? [output, saveWeights] : [output]) {
+    refuseToReplace(path, force);
+    mkdirSync(dirname(path), { recursive: true });
+  }
+}
+
+function jobFor(settings: TrainingSettings, plan: TrainingPlan, length: RunLength): object {
+  const { files, batchSize, learningRate, validation, seed, bf16, startFrom } = settings;
+  const streams = Object.entries(plan.streams).map(([name, own]) => {
+    const shared = [`--batch-size=${batchSize}`, `--validation=${validation}`];
+    const { file, args } = rookeryCommand('data', 'batches', ...shared, ...own);
+    return [name, [file, ...args]];
+  });
+  return {
+    output: settings.output,
+    save_weights: settings.saveWeights,
+    force: settings.force,
+    threads: settings.threads,
+    streams: Object.fromEntries(streams),
+    validation_positions: plan.validationPositions,
+    metadata: plan.metadata,
+    settings: {
+      files: files.map((path) => resolve(path)),
+      ...length,
+      batch_size: batchSize,
+      learning_rate: learningRate,
+      validation,
+      seed,
+      bf16: bf16 || undefined,
+      start_from: startFrom && resolve(startFrom),
+      ...plan.settings,
+    },
+    ...plan.constants,
+  };
+}
+
+/** Fits a network and writes the best one seen as ONNX. Its checkpoint is `OUT.partial`, from which a rerun goes on. */
+export async function train(
+  settings: TrainingSettings,
+  plan: TrainingPlan,
+  length: RunLength,
+  { onProgress, onMeasurement }: TrainingListener,
+): Promise<TrainingResult> {
+  let history: Measurement[] = [];
+  const job = jobFor(settings, plan, length);
+  await runTrainer(plan.script, job, (event: Moment | Measurement | (Moment & { history: Measurement[] })) => {
+    onProgress(event);
+    if ('validation' in event) onMeasurement(event);
+    if ('history' in event) history = event.history;
+  });
+  const { drawLossChart } = await import('./loss-chart.ts');
+  const chart = `${settings.output.replace(/\.onnx$/i, '')}.loss.svg`;
+  writeFileSync(chart, drawLossChart(history));
+  const best = history.reduce((best, next) => (next.validation.loss < best.validation.loss ? next : best));
+  const { step, seconds } = history[history.length - 1];
+  return { step, seconds, best, chart };
+}
