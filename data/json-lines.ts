@@ -42,9 +42,12 @@ function itemsOf(text: string): unknown[] | undefined {
   }
 }
 
-export async function* jsonEntries(path: string): AsyncGenerator<Entry<Row>> {
-  const toRow = rowMaker();
-  const entry = (line: number, text: string): Entry<Row> => ({ line, read: () => toRow(parseJson(text)) });
+export function jsonEntries(path: string): AsyncGenerator<Entry<Row>> {
+  return jsonObjectEntries(path, rowMaker());
+}
+
+export async function* jsonObjectEntries<T>(path: string, toRow: (object: unknown) => T): AsyncGenerator<Entry<T>> {
+  const entry = (line: number, text: string): Entry<T> => ({ line, read: () => toRow(parseJson(text)) });
   let line = 0;
   let isPastTitle = false;
   /** An object that spans lines. It ends at the brace that is indented as its first was. */

@@ -26,7 +26,28 @@ async function decodeGroup(decoder: Worker, range: RowRange): Promise<Record<str
   return objects;
 }
 
-export async function* parquetEntries(path: string): AsyncGenerator<Entry<Row>> {
+/** The columns to decode, and what to make of each row. */
+interface ParquetReading<T> {
+  columns: string[];
+  toRow(object: Record<string, unknown>): T;
+}
+
+export function parquetEntries(path: string): AsyncGenerator<Entry<Row>> {
+  return parquetObjectEntries(path, (names) => {
+    const layout = layoutOf(names);
+    if (!layout) throw new UserError(`${path} has no column named fen or fen_original`);
+    return {
+      columns: layout.map(([, column]) => names[column]),
+      toRow: (object) => Object.fromEntries(layout.map(([field, column]) => [field, object[names[column]]])),
+    };
+  });
+}
+
+/** `plan` is given the names of the file's columns. */
+export async function* parquetObjectEntries<T>(
+  path: string,
+  plan: (names: string[]) => ParquetReading<T>,
+): AsyncGenerator<Entry<T>> {
   let decoder: Worker | undefined;
   try {
     const metadata = await parquetMetadataAsync(await asyncBufferFromFile(path));
@@ -34,10 +55,7 @@ export async function* parquetEntries(path: string): AsyncGenerator<Entry<Row>> 
     if (version !== undefined && version !== String(PARQUET_VERSION)) {
       throw new UserError(`${path} has format version ${quote(version)}, and this Rookery reads ${PARQUET_VERSION}`);
     }
-    const names = parquetSchema(metadata).children.map(({ element }) => element.name);
-    const layout = layoutOf(names);
-    if (!layout) throw new UserError(`${path} has no column named fen or fen_original`);
-    const columns = layout.map(([, column]) => names[column]);
+    const { columns, toRow } = plan(parquetSchema(metadata).children.map(({ element }) => element.name));
 
     const workerData: ParquetJob = { path, metadata, columns };
     decoder = new Worker(assetPath('dist/parquet.worker.js'), { workerData });
@@ -48,8 +66,7 @@ export async function* parquetEntries(path: string): AsyncGenerator<Entry<Row>> 
       const rowEnd = rowStart + Number(group.num_rows);
       const objects = await decodeGroup(decoder, { rowStart, rowEnd });
       for (const [offset, object] of objects.entries()) {
-        const read = (): Row => Object.fromEntries(layout.map(([field, column]) => [field, object[names[column]]]));
-        yield { line: rowStart + offset + 1, read };
+        yield { line: rowStart + offset + 1, read: () => toRow(object) };
       }
       rowStart = rowEnd;
     }

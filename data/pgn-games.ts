@@ -104,8 +104,9 @@ export function samplesOfGame(played: PlayedGame, game: number): Iterable<Sample
           continue;
         }
         const score = hasComments ? scoreIn(comments.get(ply), position) : undefined;
-        const clock = hasComments ? clockIn(comments.get(ply + 1)) : undefined;
-        yield { position, move, score, result, whiteRating, blackRating, timeControl, clock, game };
+        const comment = hasComments ? comments.get(ply + 1) : undefined;
+        const clock = clockIn(comment);
+        yield { position, move, score, result, whiteRating, blackRating, timeControl, clock, game, comment };
         position.play(move);
       }
     },

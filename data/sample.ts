@@ -33,6 +33,8 @@ export interface Labels {
 export interface Sample extends Labels {
   /** The samples of a game share one position, which holds the history and moves on: `keep` what must last. */
   position: Position;
+  /** The PGN comment that follows the move. */
+  comment?: string;
 }
 
 export const MATE_SCORE = 32_000;

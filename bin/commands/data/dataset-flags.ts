@@ -63,7 +63,7 @@ export const inputsAndOutput = {
 type Args<Flags extends Record<string, object>> = ArgumentsCamelCase<InferredOptionTypes<Flags>>;
 
 export function readingOf(
-  args: Args<typeof readingFlags>,
+  args: Partial<Args<typeof readingFlags>> & { seed: number },
   log: (line: string) => void,
 ): DatasetOptions & { seed: number } {
   const { minRating, maxRating, skipPlies, positionsPerGame, seed, mirror, chess960, valueScale } = args;

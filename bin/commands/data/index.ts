@@ -5,6 +5,7 @@ import { curateCommand } from './curate.ts';
 import { fetchCommand } from './fetch.ts';
 import { generateCommand } from './generate.ts';
 import { labelCommand } from './label.ts';
+import { promptsCommand } from './prompts.ts';
 import { statsCommand } from './stats.ts';
 
 export const dataCommand = defineGroup('data', 'Make and inspect datasets', [
@@ -13,6 +14,7 @@ export const dataCommand = defineGroup('data', 'Make and inspect datasets', [
   generateCommand,
   labelCommand,
   curateCommand,
+  promptsCommand,
   statsCommand,
   batchesCommand,
 ]);

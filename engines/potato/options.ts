@@ -1,0 +1,101 @@
+import type { CheckOption, ComboOption, SpinOption, StringOption } from '../../core/options.ts';
+
+function localText(name: string, description: string): StringOption {
+  return { name, description, type: 'string', default: '', local: true, restarts: true };
+}
+
+export const MODEL = localText(
+  'Model',
+  'A GGUF file, or the hf:USER/REPO that `rookery model pull` fetched, in place of the shipped model.',
+);
+export const ENDPOINT = localText(
+  'Endpoint',
+  'The URL of an Ollama or OpenAI-compatible server, to ask in place of a GGUF file.',
+);
+export const ENDPOINT_MODEL = localText(
+  'EndpointModel',
+  'The model to ask for at the endpoint. If empty, the first that it lists.',
+);
+export const PROMPT_TEMPLATE = localText(
+  'PromptTemplate',
+  "`full`, `compact` or a file. If empty, the model's own, and otherwise `full`.",
+);
+export const STOCKFISH_PATH = localText(
+  'StockfishPath',
+  'The judge. If empty, Stockfish is looked for; with none there, or with `none`, the mlp engine judges.',
+);
+export const ERROR_TABLE = localText(
+  'ErrorTable',
+  'A table from `rookery errors --table`, in place of the shipped one.',
+);
+
+export const PROPOSER: ComboOption = {
+  name: 'Proposer',
+  description: 'Who proposes moves: the language model, or the policy engine.',
+  type: 'combo',
+  default: 'llm',
+  choices: ['llm', 'policy'],
+  restarts: true,
+};
+
+export const NO_LLM: CheckOption = {
+  name: 'NoLLM',
+  description: 'Proposes random moves, which are judged as usual.',
+  type: 'check',
+  default: false,
+  restarts: true,
+};
+
+export const MAX_ATTEMPTS: SpinOption = {
+  name: 'MaxAttempts',
+  description: 'Most proposals for one move. With 1, the first is always played.',
+  type: 'spin',
+  default: 5,
+  min: 1,
+  max: 20,
+};
+
+export const PANIC_THRESHOLD: SpinOption = {
+  name: 'PanicModeThreshold',
+  description: 'Seconds on the game clock under which the policy engine proposes in place of the language model.',
+  type: 'spin',
+  default: 15,
+  min: 0,
+  max: 600,
+};
+
+export const TEMPERATURE: SpinOption = {
+  name: 'Temperature',
+  description: "The language model's sampling temperature, in hundredths. Each retry is a little hotter.",
+  type: 'spin',
+  default: 70,
+  min: 0,
+  max: 200,
+};
+
+export const JUDGE_DEPTH: SpinOption = {
+  name: 'JudgeDepth',
+  description: 'Plies that the judge searches.',
+  type: 'spin',
+  default: 8,
+  min: 1,
+  max: 20,
+};
+
+export const ENDPOINT_TIMEOUT: SpinOption = {
+  name: 'EndpointTimeout',
+  description: 'Most seconds to wait for one answer from the endpoint, if the clock allows that long.',
+  type: 'spin',
+  default: 30,
+  min: 1,
+  max: 3600,
+};
+
+export const SEED: SpinOption = {
+  name: 'Seed',
+  description: 'Makes play repeatable. With 0, every game differs.',
+  type: 'spin',
+  default: 0,
+  min: 0,
+  max: 2 ** 31 - 1,
+};

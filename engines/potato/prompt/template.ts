@@ -1,0 +1,96 @@
+/** A template is text with `{{field}}`s in it. Play and training both fill it here. */
+import { messageOf, quote, UserError } from '../../../core/errors.ts';
+import { FIELDS, type Scene } from './fields.ts';
+
+/** Where a GGUF file that Rookery trained keeps its template, and the version of the fields in it. */
+export const TEMPLATE_KEY = 'rookery.prompt_template';
+export const VERSION_KEY = 'rookery.format_version';
+export const PROMPT_VERSION = 1;
+
+/** The headings and their order are those that the published model, chess-potato-ai-3000, was trained on. */
+export const FULL_TEMPLATE = `# Chess Game Analysis
+
+It is your move in a game of chess. Look the position over as a club player would, say in a few
+sentences what you make of it, and then choose one move from the list. Write your thinking under
+the heading "## Thoughts and Reflections", and the move, in backticks, under "## Selected legal move".
+
+## Player's ELO
+
+white: {{white_rating}}
+black: {{black_rating}}
+
+## Board before move
+
+{{board}}
+
+## Current Turn: {{turn}}
+
+## Pieces Under Threat
+{{threats}}
+
+## Legal Moves Analysis
+
+{{moves}}`;
+
+/** About a word for each piece and move. */
+const COMPACT_TEMPLATE = `## Opponent:{{short_enemies}}{{short_last_move}}
+
+## Threats:{{short_threats}}
+
+{{short_moves}}`;
+
+export const BUILT_IN_TEMPLATES = new Map([
+  ['full', FULL_TEMPLATE],
+  ['compact', COMPACT_TEMPLATE],
+]);
+
+const FIELD = /\{\{\s*(.*?)\s*\}\}/g;
+
+/** Gives the template in its plain form, or throws a `UserError`. */
+export function checkTemplate(text: string): string {
+  const names = [...text.matchAll(FIELD)].map(([, name]) => name);
+  const unknown = names.find((name) => !FIELDS.has(name));
+  const known = [...FIELDS.keys()].join(', ');
+  if (unknown !== undefined) throw new UserError(`no field is named ${quote(unknown, 40)}; there are ${known}`);
+  if (names.length === 0) throw new UserError(`it has no field such as {{moves}}; there are ${known}`);
+  return text
+    .replace(/\r\n?/g, '\n')
+    .replace(/[ \t]+$/gm, '')
+    .trim();
+}
+
+/** `source` is the name of a built-in template, or the path of a file. */
+export async function loadTemplate(source: string, readFile: (path: string) => Promise<Uint8Array>): Promise<string> {
+  try {
+    return BUILT_IN_TEMPLATES.get(source) ?? checkTemplate(decodeText(await readFile(source)));
+  } catch (error) {
+    throw new UserError(`cannot use the prompt template ${quote(source, 400)}: ${messageOf(error)}`);
+  }
+}
+
+/** In any of the encodings that Notepad saves. */
+function decodeText(bytes: Uint8Array): string {
+  const mark = (bytes[0] << 8) | bytes[1];
+  if (mark === 0xfffe || mark === 0xfeff)
+    return new TextDecoder(mark === 0xfffe ? 'utf-16le' : 'utf-16be').decode(bytes);
+  try {
+    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
+  } catch {
+    return new TextDecoder('windows-1252').decode(bytes);
+  }
+}
+
+/** A paragraph whose fields are all empty is left out, heading and all. */
+export function buildPrompt(template: string, scene: Scene): string {
+  return template
+    .split('\n\n')
+    .flatMap((paragraph) => {
+      const values: string[] = [];
+      const filled = paragraph.replace(FIELD, (_, name: string) => {
+        values.push(FIELDS.get(name)?.(scene) ?? '');
+        return values[values.length - 1];
+      });
+      return values.length > 0 && values.every((value) => value === '') ? [] : [filled];
+    })
+    .join('\n\n');
+}

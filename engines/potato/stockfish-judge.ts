@@ -1,0 +1,67 @@
+import type { Game } from '../../core/chess/game.ts';
+import type { Report } from '../../core/engine.ts';
+import { UserError } from '../../core/errors.ts';
+import { UciClient } from '../../protocol/client.ts';
+import type { Command } from '../../runtime/child-process.ts';
+import type { Judge, Question } from './judge.ts';
+
+/** A search of a few plies needs no more, and a small table is cleared at once. */
+const HASH_MIB = 2;
+const HANDSHAKE_TIMEOUT_MS = 10_000;
+/** With this as its `movetime`, a judge that is silent for twice as long has hung. */
+const MAX_SEARCH_MS = 2000;
+
+/** Stockfish as a child process, which is started again if it dies or hangs. `UciClient` checks what it is sent. */
+export class StockfishJudge implements Judge {
+  private constructor(
+    private readonly command: Command,
+    private client: UciClient,
+    private readonly notify: (text: string) => void,
+  ) {}
+
+  static async start(file: string, notify: (text: string) => void = () => {}): Promise<StockfishJudge> {
+    const command = { file, args: [] };
+    return new StockfishJudge(command, await connect(command), notify);
+  }
+
+  get name(): string {
+    return this.client.name;
+  }
+
+  async appraise(game: Game, question: Question): Promise<Report[]> {
+    try {
+      return await this.search(game, question);
+    } catch (error) {
+      if (this.client.isAlive) throw error;
+      this.notify(`${(error as Error).message}: starting it again`);
+      this.client = await connect(this.command);
+      return this.search(game, question);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.client.close();
+  }
+
+  private async search(game: Game, { moves, depth, lineCount = 1, signal }: Question): Promise<Report[]> {
+    const { client } = this;
+    if (client.hasOption('MultiPV')) client.setOption('MultiPV', lineCount);
+    if (client.hasOption('UCI_ShowWDL')) client.setOption('UCI_ShowWDL', true);
+    await client.newGame(MAX_SEARCH_MS);
+    const limits = { depth, moveTimeMs: MAX_SEARCH_MS, searchMoves: moves };
+    const { lines } = await client.search(game, limits, { timeoutMs: 2 * MAX_SEARCH_MS, signal });
+    const reports = lines.flatMap(({ pv, score, wdl, depth = 1, nodes = 0 }) =>
+      pv?.length && score && (!moves || moves.includes(pv[0])) ? [{ pv, score, wdl, depth, nodes }] : [],
+    );
+    if (reports.length === 0 && !signal?.aborted)
+      throw new UserError(`${client.name} scored no move that was asked about`);
+    return reports;
+  }
+}
+
+async function connect(command: Command): Promise<UciClient> {
+  const client = await UciClient.start(command, {}, HANDSHAKE_TIMEOUT_MS);
+  const hash = client.options.find(({ name }) => name === 'Hash');
+  if (hash?.type === 'spin') client.setOption('Hash', Math.max(hash.min, Math.min(hash.max, HASH_MIB)));
+  return client;
+}
