@@ -151,7 +151,7 @@ export async function train(
     if ('history' in event) history = event.history;
   });
   const { drawLossChart } = await import('./loss-chart.ts');
-  const chart = `${settings.output.replace(/\.onnx$/i, '')}.loss.svg`;
+  const chart = `${settings.output.replace(/\.(onnx|gguf)$/i, '')}.loss.svg`;
   writeFileSync(chart, drawLossChart(history));
   const best = history.reduce((best, next) => (next.validation.loss < best.validation.loss ? next : best));
   const { step, seconds } = history[history.length - 1];

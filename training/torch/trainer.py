@@ -3,10 +3,10 @@
 import copy
 import math
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +38,15 @@ def cosine_schedule(progress: float) -> float:
 
 
 @dataclass
+class Source:
+    """Batches that a recipe makes itself, in place of the job's streams."""
+
+    held_out: list[Batches]
+    # Without end, in the order that a seed gives.
+    shuffled: Callable[[int], Iterator[Batches]]
+
+
+@dataclass
 class Recipe:
     # Already on DEVICE. It is in training mode for a step, and otherwise in evaluation mode.
     network: nn.Module
@@ -49,6 +58,7 @@ class Recipe:
     after_step: Callable[[], None] = lambda: None
     # The share of the peak rate, by the share of the run that is done.
     schedule: Callable[[float], float] = cosine_schedule
+    source: Source | None = None
 
 
 def to_tensors(batch: Batch) -> dict[str, Tensor]:
@@ -128,10 +138,13 @@ class Trainer:
         return [{name: batches[at % len(batches)] for name, batches in streams.items()} for at in range(longest)]
 
     def fit(self) -> None:
-        held_out = self.read_held_out()
+        source = self.recipe.source
+        held_out = source.held_out if source else self.read_held_out()
+        validations = self.job.get("validations", VALIDATIONS)
         self.validate(held_out, training=None)
         # A resumed run takes a new order, or it would see its first batches twice.
-        flags = ["--epochs=0", f"--seed={(self.settings['seed'] + self.step) % 2**32}"]
+        seed = (self.settings["seed"] + self.step) % 2**32
+        flags = ["--epochs=0", f"--seed={seed}"]
         recent: list[tuple[dict[str, float], int]] = []
         reported_at = -math.inf
         with ExitStack() as stack:
@@ -139,12 +152,14 @@ class Trainer:
                 name: stack.enter_context(closing(stream_batches([*command, *flags])))
                 for name, command in self.job["streams"].items()
             }
+            streamed = ({name: next(stream) for name, stream in streams.items()} for _ in repeat(None))
+            batches = source.shuffled(seed) if source else streamed
             while self.progress() < 1:
-                stage = int(self.progress() * VALIDATIONS)
+                stage = int(self.progress() * validations)
                 started_at = time.process_time()
-                recent.append((self.learn({name: next(stream) for name, stream in streams.items()}), 1))
+                recent.append((self.learn(next(batches)), 1))
                 self.seconds += time.process_time() - started_at
-                if int(self.progress() * VALIDATIONS) > stage:
+                if int(self.progress() * validations) > stage:
                     self.validate(held_out, mean_of(recent))
                     recent.clear()
                 elif time.monotonic() > reported_at + SECONDS_PER_EVENT:

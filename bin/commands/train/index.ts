@@ -1,7 +1,9 @@
 import { defineGroup } from '../../define-command.ts';
 import { mlpCommand } from './mlp.ts';
+import { potatoCommand } from './potato.ts';
 
 // biome-ignore format: one kind a line
 export const trainCommand = defineGroup('train', 'Train a model', [
   mlpCommand,
+  potatoCommand,
 ]);
