@@ -109,3 +109,11 @@ export async function namePlayer(player: Player, venue: Venue): Promise<NamedPla
   const { name } = await introduce(player, venue);
   return { ...player, name: player.name ?? name };
 }
+
+/** The range of a player's `UCI_Elo`. */
+export async function levelsOf(player: Player, venue: Venue): Promise<{ min: number; max: number }> {
+  const { name, options } = await introduce(player, venue);
+  const elo = options.find((option) => option.name === 'UCI_Elo');
+  if (elo?.type !== 'spin') throw new UserError(`${name} has no UCI_Elo option`);
+  return { min: elo.min, max: elo.max };
+}

@@ -36,6 +36,8 @@ export interface StringOption extends OptionBase {
   type: 'string';
   /** Empty means unset. */
   default: string;
+  /** What any other value must match, as the source of a regular expression, and the same in words. */
+  form?: { pattern: string; expected: string };
 }
 
 export type Option = CheckOption | SpinOption | ComboOption | StringOption;
@@ -73,7 +75,9 @@ export function parseOptionValue(option: Option, text: string): OptionValue {
       return choice;
     }
     case 'string':
-      return text === '<empty>' ? '' : text;
+      if (text === '' || text === '<empty>') return '';
+      if (option.form && !new RegExp(option.form.pattern, 'i').test(text)) throw refusal(option.form.expected);
+      return text;
   }
 }
 

@@ -9,7 +9,7 @@ import { CHESS_960 } from '../core/standard-options.ts';
 import type { Command } from '../runtime/child-process.ts';
 import { makeGo, makePosition, words } from './commands.ts';
 import { EngineProcess } from './engine-process.ts';
-import { type Info, parseBestMove, parseInfo, parseOption } from './replies.ts';
+import { type Info, parseBestMove, parseInfo, parseOption, parseProbability } from './replies.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 20_000;
 const READY_TIMEOUT_MS = 60_000;
@@ -116,6 +116,7 @@ export class UciClient {
     }
     const lines: Info[] = [];
     let nodes: number | undefined;
+    let probability: number | undefined;
     const startedAt = performance.now();
     const request = [makePosition(safeGame), makeGo(limits)];
     const reply = this.engine.ask(request, 'bestmove', timeoutMs ?? defaultTimeoutMs(limits), (line) => {
@@ -123,6 +124,9 @@ export class UciClient {
       if (tokens[0] === 'bestmove') return { ...parseBestMove(tokens), elapsedMs: performance.now() - startedAt };
       if (tokens[0] !== 'info') return undefined;
       const info = this.readInfo(tokens);
+      if (probability !== undefined && info.pv) info.probability = probability;
+      probability = parseProbability(info.text ?? '');
+      if (probability !== undefined) return undefined;
       const { rank = 1 } = info;
       if (info.score && Number.isInteger(rank) && rank >= 1 && rank <= MAX_LINES) lines[rank - 1] = info;
       nodes = info.nodes ?? nodes;

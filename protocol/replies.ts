@@ -26,6 +26,17 @@ export function makeInfo(report: Report, timeMs: number): string {
   return parts.join(' ');
 }
 
+/** UCI has no field for a probability, so it goes in a line of text just before the report that it belongs to. */
+export function makeProbability(move: string, probability: number): string {
+  return makeInfoString(`probability ${move} ${probability.toFixed(4)}`);
+}
+
+/** `undefined` for any other text. */
+export function parseProbability(text: string): number | undefined {
+  const match = /^probability \S+ ([01]\.\d+)$/.exec(text);
+  return match ? Number(match[1]) : undefined;
+}
+
 /** Line breaks become spaces, so that no text can pass for a line of its own. */
 export function makeInfoString(text: string): string {
   return `info string ${text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ').trim()}`;

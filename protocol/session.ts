@@ -15,7 +15,7 @@ import { VERSION } from '../core/version.ts';
 import { EngineRunner } from '../runtime/engine-runner.ts';
 import { Turn } from '../runtime/turn.ts';
 import { type CommandName, parseGo, parsePosition, parseSetOption, splitCommand } from './commands.ts';
-import { makeBestMove, makeInfo, makeInfoString, makeOption } from './replies.ts';
+import { makeBestMove, makeInfo, makeInfoString, makeOption, makeProbability } from './replies.ts';
 import { Transcript } from './transcript.ts';
 
 /** A client sends its options in a burst. Loading waits for the end of it, but not for an `isready` that may never come. */
@@ -172,6 +172,7 @@ export class UciSession {
     if (game instanceof Error) this.notify(`error: there is no position to search: ${game.message}`);
     const onReport = (report: Report, timeMs: number): void => {
       const wdl = optionValue(options, SHOW_WDL) ? (report.wdl ?? estimateWdl(report.score)) : undefined;
+      if (report.probability !== undefined) this.send(makeProbability(report.pv[0], report.probability));
       this.send(makeInfo({ ...report, wdl }, timeMs));
     };
     const onNotice = (text: string): void => this.notify(text);

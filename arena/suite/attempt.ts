@@ -5,6 +5,7 @@ import { NO_MOVE } from '../../core/chess/move.ts';
 import { outcomeOf } from '../../core/chess/outcome.ts';
 import type { Score } from '../../core/engine.ts';
 import { quote, UserError } from '../../core/errors.ts';
+import type { OptionValues } from '../../core/options.ts';
 import type { UciClient } from '../../protocol/client.ts';
 import { EngineFailure } from '../../protocol/engine-process.ts';
 import type { Judge, Verdict } from '../judge/judge.ts';
@@ -32,12 +33,18 @@ interface Answer {
 
 class IllegalAnswer extends UserError {}
 
-/** An engine that hangs, crashes or plays an illegal move fails the problem, not the call. */
-export async function attempt({ game, goal }: Problem, seat: Seat, judge?: Judge): Promise<Attempt> {
+/** An engine that hangs, crashes or plays an illegal move fails the problem, not the call. `level` is set first. */
+export async function attempt(
+  { game, goal }: Problem,
+  seat: Seat,
+  level: OptionValues,
+  judge?: Judge,
+): Promise<Attempt> {
   let answer: Answer;
   let solved: boolean;
   try {
     const client = await seat.newGame();
+    for (const [name, value] of Object.entries(level)) client.setOption(name, value);
     const ask = (reached: Game): Promise<Answer> => askForMove(client, seat, reached);
     answer = await ask(game);
     solved = goal.kind === 'line' ? await followsLine(game, goal.moves, answer, ask) : meets(goal, answer);

@@ -1,6 +1,6 @@
 /** A suite's result in words. */
 import { describePlayer, type Fact, percent } from '../facts.ts';
-import type { SuiteResult } from './suite.ts';
+import type { MeanFit, SuiteResult } from './suite.ts';
 import type { Count } from './tally.ts';
 
 export function describeCount({ positions, solved, points, maxPoints }: Count): string {
@@ -14,7 +14,7 @@ export function measureLabel({ measure }: SuiteResult): string {
 
 /** The totals, without the breakdowns. */
 export function describeSuite(result: SuiteResult): Fact[] {
-  const { player, file, complete, failures, skipped, judge } = result;
+  const { player, file, complete, failures, skipped, judge, policy } = result;
   const facts: Fact[] = [
     ['Engine', describePlayer(player)],
     ['Suite', complete ? file : `${file}, interrupted`],
@@ -22,6 +22,10 @@ export function describeSuite(result: SuiteResult): Fact[] {
   ];
   if (failures > 0) facts.push(['Failures', `${failures} with a hang, a crash or an illegal move`]);
   if (skipped > 0) facts.push(['Skipped', `${skipped} of the file's games or rows`]);
+  if (policy) {
+    const describeFit = ({ loss, top1 }: MeanFit): string => `loss ${loss.toFixed(4)}, top-1 ${percent(top1)}`;
+    facts.push(['Legal moves', describeFit(policy.masked)], ['Unmasked', describeFit(policy.unmasked)]);
+  }
   if (judge && judge.agreement !== null && judge.meanCentipawnLoss !== null) {
     facts.push(
       ['Agreement', `${percent(judge.agreement)} with ${judge.name} at depth ${judge.depth}`],

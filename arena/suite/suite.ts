@@ -4,6 +4,7 @@ import { basename } from 'node:path';
 import { makeFen } from '../../core/chess/fen.ts';
 import { replay } from '../../core/chess/game.ts';
 import { UserError } from '../../core/errors.ts';
+import type { OptionValues } from '../../core/options.ts';
 import { formatOf } from '../../data/formats.ts';
 import { runInOrder } from '../../runtime/jobs.ts';
 import { PartialFile } from '../../runtime/partial-file.ts';
@@ -13,6 +14,7 @@ import { type NamedPlayer, type PlayerSummary, Seat, summarisePlayer, type Venue
 import { withPool } from '../pool.ts';
 import { type BandEdges, bandNames } from '../rating-bands.ts';
 import { type Attempt, attempt } from './attempt.ts';
+import { type PolicyFit, PolicyProbe } from './policy-fit.ts';
 import { type Problem, readProblems } from './problems.ts';
 import { addAttempt, emptyTally, type Tally } from './tally.ts';
 
@@ -29,6 +31,8 @@ export interface Suite {
   skipPlies: number;
   bands: BandEdges;
   judge?: JudgeSpec;
+  /** The range of the player's `UCI_Elo`, if that is to follow each problem's rating. */
+  levels?: { min: number; max: number };
 }
 
 export interface SuiteRunner extends Venue {
@@ -41,7 +45,13 @@ export interface SuiteRunner extends Venue {
   onAttempt(tally: Tally, problem: Problem, attempt: Attempt): void;
 }
 
-export interface SuiteResult extends Omit<Tally, 'quality'> {
+export interface MeanFit {
+  /** Cross-entropy, in nats. */
+  loss: number;
+  top1: number;
+}
+
+export interface SuiteResult extends Omit<Tally, 'quality' | 'fit'> {
   player: PlayerSummary;
   file: string;
   /** Whether a problem is solved by its answer, or by playing the move that was played in the game. */
@@ -51,6 +61,8 @@ export interface SuiteResult extends Omit<Tally, 'quality'> {
   /** Bad games or rows of the file. */
   skipped: number;
   judge: (JudgeSpec & { agreement: number | null; meanCentipawnLoss: number | null; totals: MoveQuality }) | null;
+  /** For the policy engine: how its network fits the first move of each answer, with and without the legal-move mask. */
+  policy: { positions: number; masked: MeanFit; unmasked: MeanFit } | null;
   /** False if it was interrupted. */
   complete: boolean;
 }
@@ -80,8 +92,11 @@ export async function runSuite(suite: Suite, runner: SuiteRunner): Promise<Suite
     runner.onSkip(report);
   };
   let complete = false;
+  let probe: PolicyProbe | undefined;
   try {
+    probe = await PolicyProbe.open(suite.player);
     await attemptAll(chosenProblems(suite, tally.positions, onSkip), suite, runner, async (problem, result) => {
+      if (probe) tally.fit = await probe.add(tally.fit, problem, levelFor(problem, suite));
       addAttempt(tally, problem, result, suite.bands);
       const line = { id: problem.id, fen: makeFen(replay(problem.game)), ...result };
       await output?.append(Buffer.from(`${JSON.stringify(line)}\n`), tally);
@@ -92,9 +107,17 @@ export async function runSuite(suite: Suite, runner: SuiteRunner): Promise<Suite
     }
     complete = !runner.signal.aborted;
   } finally {
+    await probe?.close();
     await (complete ? output?.finish() : output?.close());
   }
   return { ...summarise(suite, tally), measure, skipped, complete };
+}
+
+/** A problem without a rating is tried at full strength. */
+function levelFor({ rating }: Problem, { levels }: Suite): OptionValues {
+  if (!levels) return {};
+  if (rating === undefined) return { UCI_LimitStrength: false };
+  return { UCI_LimitStrength: true, UCI_Elo: Math.max(levels.min, Math.min(levels.max, Math.round(rating))) };
 }
 
 /** Hands in the attempts in the problems' order, until they run out or the runner's signal aborts. */
@@ -108,7 +131,7 @@ function attemptAll(
   return withPool(runner, createDesk, async (desks, isClosed) => {
     const attempts = runInOrder(problems, desks, async (problem, { seat, judge }) => ({
       problem,
-      result: await attempt(problem, seat, judge),
+      result: await attempt(problem, seat, levelFor(problem, suite), judge),
     }));
     try {
       for await (const { problem, result } of attempts) {
@@ -141,9 +164,13 @@ async function* chosenProblems(suite: Suite, done: number, onSkip: SuiteRunner['
 
 function summarise(
   { player, path, bands, judge }: Suite,
-  { quality, ...tally }: Tally,
+  { quality, fit, ...tally }: Tally,
 ): Omit<SuiteResult, 'measure' | 'skipped' | 'complete'> {
   const mean = (total: number, count: number): number | null => (count === 0 ? null : total / count);
+  const meanFit = ({ loss, hits }: PolicyFit['masked'], count: number): MeanFit => ({
+    loss: loss / count,
+    top1: hits / count,
+  });
   return {
     player: summarisePlayer(player),
     file: basename(path),
@@ -151,6 +178,13 @@ function summarise(
     accuracy: mean(tally.solved, tally.positions),
     byRating: bandNames(bands).flatMap((band) => tally.byRating.filter((count) => count.name === band)),
     byTheme: tally.byTheme.toSorted((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true })),
+    policy: fit
+      ? {
+          positions: fit.positions,
+          masked: meanFit(fit.masked, fit.positions),
+          unmasked: meanFit(fit.unmasked, fit.positions),
+        }
+      : null,
     judge: judge
       ? {
           ...judge,

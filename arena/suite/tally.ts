@@ -2,6 +2,7 @@
 import { addVerdict, emptyMoveQuality, type MoveQuality } from '../judge/move-quality.ts';
 import { type BandEdges, bandOf } from '../rating-bands.ts';
 import type { Attempt } from './attempt.ts';
+import type { PolicyFit } from './policy-fit.ts';
 import type { Problem } from './problems.ts';
 
 export interface Count {
@@ -22,6 +23,8 @@ export interface Tally extends Count {
   byRating: NamedCount[];
   byTheme: NamedCount[];
   quality: MoveQuality;
+  /** Only for the policy engine. */
+  fit?: PolicyFit;
 }
 
 const NO_COUNT: Count = { positions: 0, solved: 0, points: 0, maxPoints: 0 };

@@ -17,6 +17,8 @@ export interface Evaluation {
   wdl?: Wdl;
   /** A probability for each of the context's moves. They add up to 1. */
   priors?: Float32Array;
+  /** From a network that also scores illegal moves: the share that it gave the legal ones, and whether its first is one. */
+  unmasked?: { legalShare: number; isTopLegal: boolean };
 }
 
 export interface BatchEvaluator {

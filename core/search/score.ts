@@ -28,6 +28,17 @@ const EVEN_ODDS_OF_WINNING_CP = 100;
 /** Wider than Stockfish's own curve, since weaker play is less sure. An estimate, not a fit. */
 const WIN_CURVE_WIDTH_CP = 70;
 
+/** No chances are sure enough to mean more than this. */
+const MOST_CP_FROM_WDL = 1000;
+
+/** For networks that give chances alone: the centipawns at which `estimateWdl` would give much the same. */
+export function centipawnsFromChances(win: number, draw: number, loss: number): number {
+  // The curve's odds of a win are exp((cp - even) / width), and of a loss exp((-cp - even) / width).
+  const logOdds = (share: number, rest: number): number => Math.log((share + 1e-9) / (rest + 1e-9));
+  const centipawns = (WIN_CURVE_WIDTH_CP / 2) * (logOdds(win, draw + loss) - logOdds(loss, draw + win));
+  return Math.round(Math.max(-MOST_CP_FROM_WDL, Math.min(MOST_CP_FROM_WDL, centipawns))) + 0;
+}
+
 /** For engines that give a score alone. */
 export function estimateWdl(score: Score): Wdl {
   if ('mate' in score) return score.mate > 0 ? [1000, 0, 0] : [0, 0, 1000];

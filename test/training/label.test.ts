@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { START_FEN } from '../../core/chess/fen.ts';
+import { packScore, policyFromScores } from '../../data/sample.ts';
 import { assetPath } from '../../runtime/paths.ts';
 import { findStockfish } from '../../runtime/stockfish.ts';
 import { label } from '../../training/label.ts';
@@ -70,4 +71,10 @@ testWithStockfish('gives the same labels after an interruption, and at any concu
   await run(resumed, 2, (positions) => progress.push(positions));
   expect([progress[0], progress.at(-1)]).toEqual([64, 128]);
   expect(readFileSync(resumed).equals(readFileSync(whole))).toBe(true);
+});
+
+test('a distribution prefers the shorter mate, and the longer defence', () => {
+  const sharesOf = (...mates) => policyFromScores(mates.map((mate, move) => ({ move, score: packScore({ mate }) })));
+  expect(sharesOf(1, 2)[0]).toEqual({ move: 0, probability: expect.closeTo(1 / (1 + Math.exp(-2))) });
+  expect(sharesOf(-1, -2)[0]).toEqual({ move: 1, probability: expect.closeTo(1 / (1 + Math.exp(-2))) });
 });

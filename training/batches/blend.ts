@@ -1,4 +1,5 @@
 /** Draws records from several sources in set proportions. */
+import { UserError } from '../../core/errors.ts';
 import type { Random } from '../../core/random.ts';
 import type { RecordPool } from './shuffled-records.ts';
 
@@ -6,6 +7,12 @@ export interface BlendSource {
   weight: number;
   /** One pass, of at least one record. */
   pass(epoch: number): AsyncIterable<RecordPool>;
+}
+
+export function checkWeights(weights: readonly number[] | undefined, files: readonly string[]): void {
+  if (weights && weights.length !== files.length) {
+    throw new UserError(`--weights needs one number for each file, and there are ${files.length}`);
+  }
 }
 
 /** Where a source stands: `pool.offsets[next]` is the record that it gives next. */

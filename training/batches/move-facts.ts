@@ -9,7 +9,10 @@ import { HISTORY_PLIES, MOVE_FACTS_SIZES, MoveFactsEncoder } from '../../core/en
 import type { Random } from '../../core/random.ts';
 import { readSample } from '../../data/training-file.ts';
 import { readGame, readLabels, readSetup } from '../../data/training-format.ts';
-import { type BatchEncoder, tensor } from './tensors.ts';
+import { type BatchEncoder, tensor, writeWdl } from './tensors.ts';
+
+/** The most moves of a distribution that count, unless an `.rkd` file has more. */
+export const DISTRIBUTION_WIDTH = 16;
 
 /** So that the network also learns to play from a bare FEN. */
 const SHARE_WITHOUT_HISTORY = 0.15;
@@ -44,7 +47,7 @@ export function moveFactsEncoder(rows: number, random: Random): BatchEncoder {
   const { boardSlots, boardFacts, moveSlots, moveFacts } = MOVE_FACTS_SIZES;
   const encoder = new MoveFactsEncoder(rows, rows * MAX_MOVES);
   const [moveCount, rating] = [tensor(Int16Array, rows), tensor(Int16Array, rows)];
-  const [score, result] = [tensor(Float32Array, rows), tensor(Float32Array, rows)];
+  const wdl = tensor(Float32Array, rows, 3);
   const target = tensor(Float32Array, rows * MAX_MOVES);
   const moves = new Int32Array(MAX_MOVES);
   const [stored, replayed] = [new Position(), new Position()];
@@ -64,8 +67,7 @@ export function moveFactsEncoder(rows: number, random: Random): BatchEncoder {
       board_facts: { data: encoder.boardFacts, shape: [rows, boardFacts] },
       move_count: moveCount,
       rating,
-      score,
-      result,
+      wdl,
       move_features: { data: encoder.moveFeatures, shape: [rows * MAX_MOVES, moveSlots], filled },
       move_facts: { data: encoder.moveFacts, shape: [rows * MAX_MOVES, moveFacts], filled },
       target: { ...target, filled },
@@ -80,7 +82,7 @@ export function moveFactsEncoder(rows: number, random: Random): BatchEncoder {
       const shareOf = (move: Move): number =>
         policy ? (policy.find((entry) => entry.move === move)?.probability ?? 0) : Number(move === sample.move);
 
-      encoder.encodeBoard(position, true, row);
+      encoder.encodeBoard(position, row);
       const count = generateMoves(position, ALL_MOVES, moves, 0);
       for (let next = 0; next < count; next++) {
         target.data[movesSoFar] = shareOf(moves[next]);
@@ -88,8 +90,7 @@ export function moveFactsEncoder(rows: number, random: Random): BatchEncoder {
       }
       moveCount.data[row] = count;
       rating.data[row] = moverRating ?? 0;
-      score.data[row] = sample.score ?? Number.NaN;
-      result.data[row] = (sample.result ?? Number.NaN) * (stored.side === WHITE ? 1 : -1) + 0;
+      writeWdl(sample, wdl.data, 3 * row);
     },
   };
 }

@@ -8,9 +8,9 @@ import type { DatasetOptions } from '../../data/dataset.ts';
 import { formatOf } from '../../data/formats.ts';
 import { filterFor } from '../../data/selection.ts';
 import { eraseRatings, readGame, readLabels, readPolicy, readScore } from '../../data/training-format.ts';
-import { type BlendSource, blend } from './blend.ts';
+import { type BlendSource, blend, checkWeights } from './blend.ts';
 import { makeFrame } from './frames.ts';
-import { moveFactsEncoder } from './move-facts.ts';
+import { DISTRIBUTION_WIDTH, moveFactsEncoder } from './move-facts.ts';
 import { sampledRecords } from './sampled-records.ts';
 import {
   BLOCK_RECORDS,
@@ -26,8 +26,6 @@ export const ENCODING_NAMES = [PIECE_SQUARE_ENCODING, ...INPUT_ENCODINGS.map(({ 
 
 const MAX_BATCH_VALUES = 2 ** 28;
 const MAX_MOVE_FACTS_BATCH = 8192;
-/** What files that are not read in `.rkd` form keep of a distribution, for batches that have no width of their own. */
-const MOVE_FACTS_POLICY_MOVES = 16;
 
 const HAS_LABEL = {
   score: (view, at) => readScore(view, at) !== undefined,
@@ -101,7 +99,7 @@ async function poolsFor(
     for (const hasLabel of tests) if (!hasLabel(view, at, recordBytes)) return false;
     return isInSplit(readGame(view, at));
   };
-  const policyMoves = settings.encoding === MOVE_FACTS_ENCODING ? MOVE_FACTS_POLICY_MOVES : settings.policyMoves;
+  const policyMoves = settings.encoding === MOVE_FACTS_ENCODING ? DISTRIBUTION_WIDTH : settings.policyMoves;
   const pool = { capacity: settings.poolSize, keep };
   const formats = await Promise.all(files.map(formatOf));
   if (formats.every((format) => format === 'rkd') && !filterFor(reading) && !reading.positionsPerGame) {
@@ -125,9 +123,7 @@ async function poolsFor(
 async function sourcesFor(settings: StreamSettings, required: readonly Label[]): Promise<BlendSource[]> {
   const { files, best = [], weights, split, shard } = settings;
   const all = [...files, ...best];
-  if (weights && weights.length !== all.length) {
-    throw new UserError(`--weights needs one number for each of the ${all.length} files`);
-  }
+  checkWeights(weights, all);
   const groups = weights
     ? all.map((path, at) => ({ paths: [path], weight: weights[at], isBest: at >= files.length }))
     : [files, best]

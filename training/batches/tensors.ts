@@ -8,7 +8,8 @@ import type { InputEncoding } from '../../core/encoding/inputs.ts';
 import type { MoveEncoding } from '../../core/encoding/move-index.ts';
 import { encodePieceSquares, MAX_PIECES } from '../../core/encoding/piece-square.ts';
 import { materialBalance } from '../../core/evaluation/material.ts';
-import { type Sample, valueFor } from '../../data/sample.ts';
+import { estimateWdl } from '../../core/search/score.ts';
+import { type Sample, unpackScore, valueFor } from '../../data/sample.ts';
 import { withWhiteToMove } from '../../data/selection.ts';
 import { readSample } from '../../data/training-file.ts';
 import { readScore, readSetup } from '../../data/training-format.ts';
@@ -26,6 +27,17 @@ export function tensor<Data extends Tensor['data']>(
   ...shape: number[]
 ): Tensor & { data: Data } {
   return { data: new Type(shape.reduce((product, length) => product * length)), shape };
+}
+
+/** The chances of a win, a draw and a loss: by the score, or else by the result, or else all 0. */
+export function writeWdl({ score, result, position }: Sample, into: Float32Array, at: number): void {
+  into.fill(0, at, at + 3);
+  if (score !== undefined)
+    into.set(
+      estimateWdl(unpackScore(score)).map((thousandths) => thousandths / 1000),
+      at,
+    );
+  else if (result !== undefined) into[at + 1 - (position.side === WHITE ? result : -result)] = 1;
 }
 
 /** Reads the board straight from the record, since the mlp trains faster than positions can be set up. */
@@ -59,11 +71,12 @@ export function denseEncoder(rows: number, layout: DenseLayout): BatchEncoder {
   const input = tensor(Float32Array, rows, ...layout.input.shape);
   const turn = tensor(Int16Array, rows);
   const [material, score, value, result] = Array.from({ length: 4 }, () => tensor(Float32Array, rows));
+  const wdl = tensor(Float32Array, rows, 3);
   const ratings = tensor(Int16Array, rows, 2);
   const moves = layout.moves && moveTensors(rows, layout.moves, layout.policyMoves);
   const scratch = new Position();
   return {
-    tensors: { input, turn, material, score, value, result, ratings, ...moves?.tensors },
+    tensors: { input, turn, material, score, value, result, wdl, ratings, ...moves?.tensors },
     encode(row, view, at, recordBytes) {
       const stored = readSample(view, at, recordBytes, scratch);
       const sample = layout.mirror ? withWhiteToMove(stored) : stored;
@@ -75,6 +88,7 @@ export function denseEncoder(rows: number, layout: DenseLayout): BatchEncoder {
       score.data[row] = sample.score ?? Number.NaN;
       value.data[row] = valueFor(sample) ?? Number.NaN;
       result.data[row] = (sample.result ?? Number.NaN) * turn.data[row] + 0;
+      writeWdl(sample, wdl.data, 3 * row);
       ratings.data[2 * row + side] = sample.whiteRating ?? 0;
       ratings.data[2 * row + (side ^ 1)] = sample.blackRating ?? 0;
       moves?.encode(row, sample);

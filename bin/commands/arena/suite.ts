@@ -1,6 +1,6 @@
 import { oneLine } from '../../../arena/facts.ts';
 import { introduceJudge } from '../../../arena/judge/judge.ts';
-import { namePlayer } from '../../../arena/player.ts';
+import { levelsOf, namePlayer } from '../../../arena/player.ts';
 import { describeBreakdowns, describeCount, describeSuite } from '../../../arena/suite/describe.ts';
 import { runSuite } from '../../../arena/suite/suite.ts';
 import { formatOf } from '../../../data/formats.ts';
@@ -30,6 +30,11 @@ const suiteRunCommand = defineCommand(
         positions: integerFlag('positions', 'Stop after this many', 1),
         every: { ...integerFlag('every', 'Take one position in so many', 1), default: 1 },
         'skip-plies': { ...integerFlag('skip-plies', 'Plies left out at the start of each PGN game', 0), default: 10 },
+        'match-rating': {
+          type: 'boolean',
+          default: false,
+          describe: "Set the engine's UCI_Elo to each mover's or puzzle's rating",
+        },
         judge: {
           type: 'boolean',
           default: false,
@@ -49,12 +54,13 @@ const suiteRunCommand = defineCommand(
     const report = await Report.prepare(args, [path, output], (await formatOf(path)) === 'pgn' ? path : undefined);
     const limits = limitsOf(args) ?? DEFAULT_LIMITS;
     const player = await namePlayer({ engine: args.engine, options: optionsOf(args.option), ...limits }, venue);
+    const levels = args.matchRating ? await levelsOf(player, venue) : undefined;
     const judge = args.judge || args.stockfish ? await introduceJudge(args.judgeDepth, venue) : report?.judgeSpec;
 
     const result = await withInterrupt((signal) =>
       withProgress('positions', positions ?? Infinity, (progress) =>
         runSuite(
-          { player, path, every, positions, skipPlies, bands, judge },
+          { player, path, every, positions, skipPlies, bands, judge, levels },
           {
             ...venue,
             concurrency,

@@ -80,12 +80,23 @@ export class MoveFactsEncoder {
     this.moveWriter = new FactWriter(this.moveFacts);
   }
 
-  encodeBoard(position: Position, withHistory: boolean, row: number): void {
+  /** This encoder, or a larger one that holds what this one has written. */
+  withRoomFor(boards: number, moves: number): MoveFactsEncoder {
+    if (boards * boardSlots <= this.boardFeatures.length && moves * moveSlots <= this.moveFeatures.length) return this;
+    const larger = new MoveFactsEncoder(2 * boards, Math.max(2 * moves, this.moveFeatures.length / moveSlots));
+    larger.boardFeatures.set(this.boardFeatures.subarray(0, boards * boardSlots));
+    larger.boardFacts.set(this.boardFacts.subarray(0, boards * boardFacts));
+    larger.moveFeatures.set(this.moveFeatures);
+    larger.moveFacts.set(this.moveFacts);
+    return larger;
+  }
+
+  encodeBoard(position: Position, row: number): void {
     this.before.update(position);
     this.mover = position.side;
     this.fileFlip = fileOf(this.before.kings[this.mover]) < 4 ? 7 : 0;
-    this.theirLast = withHistory ? position.pastMove(1) : NO_MOVE;
-    this.ourLast = withHistory ? position.pastMove(2) : NO_MOVE;
+    this.theirLast = position.pastMove(1);
+    this.ourLast = position.pastMove(2);
     this.writeBoardFeatures(position, row * boardSlots);
     const out = this.boardWriter;
     out.at = row * boardFacts;
@@ -112,13 +123,18 @@ export class MoveFactsEncoder {
     const taken = WORTHS[position.victimOf(move)] + WORTHS[landed] - WORTHS[type];
     position.play(move);
     this.after.update(position);
-    writeArrival(out, position, this.after, to, taken);
-    const structureAt = this.writeSides(out, position, this.after, to);
+    const exchange = writeArrival(out, position, this.after, to, taken);
+    // One move in four merely gives a piece away. It is so seldom played that a closer look does not pay.
+    const isGift = exchange < -1 && taken === 0 && !position.inCheck;
+    if (isGift) out.facts.fill(0, out.at, (row + 1) * moveFacts);
+    else this.subtractBoardStructure(this.writeSides(out, position, this.after, to));
     position.undo();
-    // A move changes the structure little, and the change is easier to learn from than the total.
-    for (let fact = 0; fact < 2 * STRUCTURE_FACTS; fact++) {
-      out.facts[structureAt + fact] -= this.boardFacts[this.structureAt + fact];
-    }
+  }
+
+  /** A move changes the structure little, and the change is easier to learn from than the total. */
+  private subtractBoardStructure(at: number): void {
+    const { moveFacts, boardFacts, structureAt } = this;
+    for (let fact = 0; fact < 2 * STRUCTURE_FACTS; fact++) moveFacts[at + fact] -= boardFacts[structureAt + fact];
   }
 
   private view(square: Square): Square {

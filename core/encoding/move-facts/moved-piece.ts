@@ -33,11 +33,10 @@ export function writeDeparture(out: FactWriter, position: Position, map: AttackM
   const from = moveFrom(move);
   const to = landingOf(move);
   const victim = position.victimOf(move);
-  // Always 1, which tells a move from the padding after the last.
-  out.put(1);
   out.put(WORTHS[victim]);
   out.putFlag(victim === PAWN);
   out.putFlag(victim > PAWN);
+  out.putFlag(victim === ROOK);
   out.putFlag(victim === QUEEN);
   out.putFlag(victim === BISHOP && typeOf(board[from]) === KNIGHT);
   out.putFlag(moveKind(move) === CASTLING);
@@ -59,8 +58,8 @@ function blockersLeft({ side }: Position, map: AttackMap, square: Square): numbe
   return +map.covers(side, BISHOP, square) + +map.covers(side, ROOK, square) + +map.covers(side, QUEEN, square);
 }
 
-/** For the position after the move, which won `taken` pawns' worth by capture and promotion. */
-export function writeArrival(out: FactWriter, position: Position, map: AttackMap, to: Square, taken: number): void {
+/** For the position after the move, which won `taken` pawns' worth. Returns what the whole exchange wins. */
+export function writeArrival(out: FactWriter, position: Position, map: AttackMap, to: Square, taken: number): number {
   const { side: them, bitboards, board, occupiedLo, occupiedHi } = position;
   const us = them ^ 1;
   const type = typeOf(board[to]);
@@ -111,6 +110,7 @@ export function writeArrival(out: FactWriter, position: Position, map: AttackMap
   out.put(isPassed(position, us, to) ? relativeRank(us, to) : 0);
   out.putFlag((filesOf(position, us, PAWN) & (1 << fileOf(to))) === 0);
   out.putFlag((filesOf(position, them, PAWN) & (1 << fileOf(to))) === 0);
+  return exchange;
 }
 
 /** How a move follows on the opponent's last and our own, for the position before it. `NO_MOVE` is an unknown one. */

@@ -20,6 +20,7 @@ function writeCaptures(out: FactWriter, position: Position, map: AttackMap, by: 
   const { bitboards, board } = position;
   const ours = bitboardOf(by, ANY_PIECE);
   const theirs = bitboardOf(by ^ 1, ANY_PIECE);
+  const hasPins = (map.pinnedLo | map.pinnedHi) !== 0;
   let best = 0;
   let second = 0;
   let wonTypes = 0;
@@ -34,10 +35,12 @@ function writeCaptures(out: FactWriter, position: Position, map: AttackMap, by: 
     attackedPawns += countBits(pawns & map.sets[ours + half]);
     attackedPieces += countBits(pieces & map.sets[ours + half]);
     loose += countBits(pieces & ~map.sets[theirs + half]);
-    for (let left = (pawns | pieces) & map.sets[ours + half]; left !== 0; left &= left - 1) {
+    // No piece gains by taking a pawn that a free pawn defends.
+    const firm = hasPins ? 0 : pawns & map.sets[theirs + 2 * PAWN + half] & ~map.sets[ours + 2 * PAWN + half];
+    for (let left = (pawns | pieces) & ~firm & map.sets[ours + half]; left !== 0; left &= left - 1) {
       const square = 32 * half + lowestBit(left);
       const type = typeOf(board[square]);
-      const gain = map.exchangeOn(position, square);
+      const gain = hasPins || map.covers(by ^ 1, ANY_PIECE, square) ? map.exchangeOn(position, square) : WORTHS[type];
       if (gain === 0) trades += WORTHS[type];
       if (gain <= 0) continue;
       if (type !== PAWN && gain > trapped && !canFlee(position, map, square)) trapped = gain;

@@ -130,3 +130,31 @@ test('an endless stream ends quietly when its reader goes', async () => {
 test('an empty split is an error, not an endless wait', async () => {
   await expectRefusal(['data', 'batches', fixture('puzzles.csv'), '--epochs', 0], /no scored position/);
 });
+
+test('weights set the shares, a short file starts over, and best play has no ratings', async () => {
+  const [long, short] = [scratchFile('long.pgn', randomPgn(30)), scratchFile('short.pgn', randomPgn(2))];
+  const rows = await streamed(long, { best: [short], weights: [3, 1] });
+  const rated = rows.filter(({ ratings }) => ratings[0] > 0);
+  expect(rated).toHaveLength((await streamed(long)).length);
+  expect(rated.length / rows.length).toBeCloseTo(0.75, 1);
+});
+
+test('move-facts batches find the history of most positions in the records before them', async () => {
+  const file = scratchFile('games.pgn', randomPgn(10));
+  const [frame] = await collect(streamBatches({ ...DEFAULTS, files: [file], encoding: 'move-facts', batchSize: 200 }));
+  let at = 4 + frame.readUInt32LE();
+  const tensors = {};
+  for (const { name, dtype, shape } of JSON.parse(frame.toString('utf8', 4, at)).tensors) {
+    const Type = { int8: Int8Array, int16: Int16Array, int32: Int32Array, float32: Float32Array }[dtype];
+    const bytes = shape.reduce((product, length) => product * length, Type.BYTES_PER_ELEMENT);
+    tensors[name] = [...new Type(Uint8Array.from(frame.subarray(at, at + bytes)).buffer)];
+    at += bytes;
+  }
+  const sum = (values) => values.reduce((total, value) => total + value);
+  expect(at).toBe(frame.length);
+  expect(tensors.target).toHaveLength(sum(tensors.move_count));
+  expect(sum(tensors.target)).toBe(200);
+  const pastSquares = tensors.board_features.filter((feature) => feature > 4 * 768).length;
+  expect(pastSquares / (4 * 200)).toBeGreaterThan(0.7);
+  expect(pastSquares / (4 * 200)).toBeLessThan(0.9);
+});

@@ -1,0 +1,12 @@
+import type { EngineDefinition } from '../../core/engine.ts';
+import { DEVICE } from '../../core/network.ts';
+import { THREADS } from '../../core/standard-options.ts';
+import { ELO, LIMIT_STRENGTH, MATCH_OPPONENT, MODEL, OPPONENT, SEED, TEMPERATURE } from './options.ts';
+
+export const policy: EngineDefinition = {
+  name: 'policy',
+  description: 'One pass of a network that imitates players of any rating; no search',
+  searches: false,
+  options: [LIMIT_STRENGTH, ELO, MATCH_OPPONENT, OPPONENT, TEMPERATURE, SEED, MODEL, DEVICE, THREADS],
+  create: async (options, host) => (await import('./engine.ts')).createEngine(options, host),
+};

@@ -1,0 +1,58 @@
+import { makeCoordinates, parseCoordinates } from '../../core/chess/coordinates.ts';
+import { NEW_GAME, replay } from '../../core/chess/game.ts';
+import { legalMoves } from '../../core/chess/movegen.ts';
+import type { Choice, Engine, EngineHost, ThinkContext, ThinkRequest } from '../../core/engine.ts';
+import type { BatchEvaluator } from '../../core/evaluation/batch-evaluator.ts';
+import { loadModel } from '../../core/model-file.ts';
+import { type OptionValues, optionValue } from '../../core/options.ts';
+import { Random } from '../../core/random.ts';
+import { draw, shortlist, withoutDraws } from './choose.ts';
+import { levelOf } from './level.ts';
+import { openModel } from './model.ts';
+import { MODEL, SEED } from './options.ts';
+
+const SHIPPED_MODEL = 'models/policy.onnx';
+/** Enough for the runtime to set itself up, and for V8 to compile the encoder. */
+const WARM_UP_MOVES = 20;
+
+export function createEngine(options: OptionValues, host: EngineHost): Promise<Engine> {
+  return loadModel(host, optionValue(options, MODEL), SHIPPED_MODEL, async (bytes) => {
+    const { evaluator, network } = await openModel(bytes, host, options);
+    const request = { game: NEW_GAME, limits: {}, softMs: Infinity, lineCount: 1, options };
+    for (let move = 0; move < WARM_UP_MOVES; move++) await think(evaluator, request, { report: () => {} });
+    return { evaluator, think: (...args) => think(evaluator, ...args), close: () => network.close() };
+  });
+}
+
+/** One pass of the network, whatever the limits. The first line reported is the move played. */
+async function think(
+  evaluator: BatchEvaluator,
+  { game, limits, lineCount, options }: ThinkRequest,
+  context: Pick<ThinkContext, 'report'>,
+): Promise<Choice> {
+  const position = replay(game);
+  const moves = legalMoves(position);
+  const { rating, temperature } = levelOf(options);
+  evaluator.add(position, { moves, rating });
+  const [{ centipawns, wdl, priors = [] }] = await evaluator.run();
+
+  const allowed = limits.searchMoves?.map((text) => parseCoordinates(position, text));
+  const ranked = moves
+    .map((move, at) => ({ move, probability: priors[at] }))
+    .filter(({ move }) => allowed?.includes(move) ?? true)
+    .sort((a, b) => b.probability - a.probability);
+  const playable = withoutDraws(position, ranked, centipawns, rating === undefined);
+  const seed = optionValue(options, SEED) || Math.floor(Math.random() * 2 ** 32);
+  const random = new Random(seed, position.keyLo, position.keyHi, position.ply);
+  const chosen =
+    temperature === undefined
+      ? random.pick(shortlist(playable, position.fullmoveNumber))
+      : draw(playable, temperature, random);
+
+  const lines = [chosen, ...ranked.filter((other) => other !== chosen)].slice(0, lineCount);
+  for (const [at, { move, probability }] of lines.entries()) {
+    const pv = [makeCoordinates(move, position.chess960)];
+    context.report({ pv, probability, rank: at + 1, score: { cp: centipawns }, wdl, depth: 1, nodes: 1 });
+  }
+  return { move: makeCoordinates(chosen.move, position.chess960) };
+}

@@ -1,0 +1,45 @@
+/** Whom the engine imitates, and how loosely. */
+import { type OptionValues, optionValue } from '../../core/options.ts';
+import { ELO, LIMIT_STRENGTH, MATCH_OPPONENT, OPPONENT, TEMPERATURE } from './options.ts';
+
+export interface Level {
+  /** `undefined` for best play. */
+  rating?: number;
+  /** `undefined` for the shortlist. */
+  temperature?: number;
+}
+
+/**
+ * The likeliest move of a weak player is seldom a blunder: the blunders are many and each is unlikely. So the rating
+ * alone weakens play too little, and the lower levels also draw more freely. docs/policy.md has what these measure.
+ */
+const TEMPERATURES = [
+  { rating: 800, temperature: 1 },
+  { rating: 1200, temperature: 0.8 },
+  { rating: 1600, temperature: 0.6 },
+  { rating: 2000, temperature: 0.35 },
+  { rating: 2400, temperature: 0.1 },
+];
+
+function temperatureFor(rating: number): number {
+  const above = Math.max(
+    1,
+    TEMPERATURES.findIndex((point) => point.rating >= rating),
+  );
+  const [low, high] = [TEMPERATURES[above - 1], TEMPERATURES[above]];
+  return low.temperature + ((high.temperature - low.temperature) * (rating - low.rating)) / (high.rating - low.rating);
+}
+
+/** The rating is the second word, and is `none` or 0 when unknown. */
+function opponentRating(opponent: string): number | undefined {
+  const rating = Number(opponent.trim().split(/\s+/)[1]);
+  return rating > 0 ? Math.max(ELO.min, Math.min(ELO.max, rating)) : undefined;
+}
+
+export function levelOf(options: OptionValues): Level {
+  const matched = optionValue(options, MATCH_OPPONENT) ? opponentRating(optionValue(options, OPPONENT)) : undefined;
+  const rating = matched ?? (optionValue(options, LIMIT_STRENGTH) ? optionValue(options, ELO) : undefined);
+  const asked = Number.parseFloat(optionValue(options, TEMPERATURE));
+  if (!Number.isNaN(asked)) return { rating, temperature: asked };
+  return { rating, temperature: rating === undefined ? undefined : temperatureFor(rating) };
+}

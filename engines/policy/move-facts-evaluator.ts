@@ -1,0 +1,70 @@
+import { MAX_MOVES } from '../../core/chess/move.ts';
+import { legalMoves } from '../../core/chess/movegen.ts';
+import type { Position } from '../../core/chess/position.ts';
+import { MOVE_FACTS_SIZES, MoveFactsEncoder } from '../../core/encoding/move-facts/encoder.ts';
+import type { BatchEvaluator, Evaluation, EvaluationContext } from '../../core/evaluation/batch-evaluator.ts';
+import type { ExpectedPort } from '../../core/model-file.ts';
+import type { Network, Tensor, TensorData } from '../../core/network.ts';
+import { readValue, softmax } from './outputs.ts';
+
+const { boardSlots, boardFacts, moveSlots, moveFacts } = MOVE_FACTS_SIZES;
+
+/** The moves of all positions stand in one list, which `move_count` divides. A rating of 0 asks for best play. */
+export const MOVE_FACTS_INPUTS: readonly ExpectedPort[] = [
+  { name: 'board_features', type: 'int32', shape: ['batch', boardSlots] },
+  { name: 'board_facts', type: 'int8', shape: ['batch', boardFacts] },
+  { name: 'rating', shape: ['batch'] },
+  { name: 'move_count', type: 'int32', shape: ['batch'] },
+  { name: 'move_features', type: 'int32', shape: ['moves', moveSlots] },
+  { name: 'move_facts', type: 'int8', shape: ['moves', moveFacts] },
+];
+
+function firstRows(data: TensorData, rows: number, width: number): Tensor {
+  return { data: data.subarray(0, rows * width), shape: [rows, width] };
+}
+
+/** Runs the network that scores each legal move from its facts. */
+export class MoveFactsEvaluator implements BatchEvaluator {
+  readonly hasPolicy = true;
+  private encoder = new MoveFactsEncoder(1, MAX_MOVES);
+  private queued: { moveCount: number; rating: number; wantsPriors: boolean }[] = [];
+  private moveTotal = 0;
+
+  constructor(private readonly network: Network) {}
+
+  add(position: Position, context: EvaluationContext): void {
+    const moves = context.moves ?? legalMoves(position);
+    this.encoder = this.encoder.withRoomFor(this.queued.length + 1, this.moveTotal + moves.length);
+    this.encoder.encodeBoard(position, this.queued.length);
+    for (const move of moves) this.encoder.encodeMove(position, move, this.moveTotal++);
+    this.queued.push({
+      moveCount: moves.length,
+      rating: context.rating ?? 0,
+      wantsPriors: context.moves !== undefined,
+    });
+  }
+
+  async run(): Promise<Evaluation[]> {
+    const { encoder, queued, moveTotal } = this;
+    this.queued = [];
+    this.moveTotal = 0;
+    if (queued.length === 0) return [];
+    const shape = [queued.length];
+    const { policy, wdl } = await this.network.run({
+      board_features: firstRows(encoder.boardFeatures, queued.length, boardSlots),
+      board_facts: firstRows(encoder.boardFacts, queued.length, boardFacts),
+      rating: { data: Float32Array.from(queued, ({ rating }) => rating), shape },
+      move_count: { data: Int32Array.from(queued, ({ moveCount }) => moveCount), shape },
+      move_features: firstRows(encoder.moveFeatures, moveTotal, moveSlots),
+      move_facts: firstRows(encoder.moveFacts, moveTotal, moveFacts),
+    });
+    let end = 0;
+    return queued.map(({ moveCount, wantsPriors }, row) => {
+      end += moveCount;
+      if (!wantsPriors) return readValue(wdl.data, row);
+      const priors = policy.data.slice(end - moveCount, end);
+      softmax(priors);
+      return { ...readValue(wdl.data, row), priors };
+    });
+  }
+}

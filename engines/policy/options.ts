@@ -1,0 +1,60 @@
+import type { CheckOption, SpinOption, StringOption } from '../../core/options.ts';
+
+export const MODEL: StringOption = {
+  name: 'Model',
+  description: 'An ONNX file from `rookery train policy`, in place of the shipped network.',
+  type: 'string',
+  default: '',
+  local: true,
+  restarts: true,
+};
+
+/** Text, since UCI has no decimal numbers. */
+export const TEMPERATURE: StringOption = {
+  name: 'Temperature',
+  description:
+    '0 always plays the likeliest move, 1 plays each as often as the network expects it, and more is wilder. ' +
+    '`auto` draws from a shortlist, or as the level requires.',
+  type: 'string',
+  default: 'auto',
+  form: { pattern: '^(auto|\\d{1,3}(\\.\\d*)?|\\.\\d+)$', expected: 'auto, or a number from 0 to 999 such as 0.8' },
+};
+
+export const SEED: SpinOption = {
+  name: 'Seed',
+  description: 'Makes the same game get the same move. With 0 every draw is fresh.',
+  type: 'spin',
+  default: 0,
+  min: 0,
+  max: 2 ** 31 - 1,
+};
+
+export const LIMIT_STRENGTH: CheckOption = {
+  name: 'UCI_LimitStrength',
+  description: 'Imitates a player rated `UCI_Elo`, and does not play its best.',
+  type: 'check',
+  default: false,
+};
+
+export const ELO: SpinOption = {
+  name: 'UCI_Elo',
+  description: 'The Lichess rating to imitate.',
+  type: 'spin',
+  default: 1500,
+  min: 800,
+  max: 2400,
+};
+
+export const MATCH_OPPONENT: CheckOption = {
+  name: 'MatchOpponent',
+  description: 'Imitates the rating in `UCI_Opponent`, when that has one.',
+  type: 'check',
+  default: false,
+};
+
+export const OPPONENT: StringOption = {
+  name: 'UCI_Opponent',
+  description: 'Set by the client: title, rating, `human` or `computer`, and name, such as `none 1450 human Ann`.',
+  type: 'string',
+  default: '',
+};

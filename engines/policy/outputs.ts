@@ -1,0 +1,29 @@
+/** Reads what both architectures give. */
+import type { Wdl } from '../../core/engine.ts';
+import { UserError } from '../../core/errors.ts';
+import type { Evaluation } from '../../core/evaluation/batch-evaluator.ts';
+import { centipawnsFromChances } from '../../core/search/score.ts';
+
+function checkIsNumber(total: number): void {
+  if (!Number.isFinite(total)) throw new UserError('the network gave something that is not a number');
+}
+
+/** Turns logits into probabilities in place, and gives the logarithm of what it divided by. */
+export function softmax(logits: Float32Array): number {
+  const highest = logits.reduce((most, logit) => Math.max(most, logit), -Infinity);
+  let total = 0;
+  for (let at = 0; at < logits.length; at++) total += logits[at] = Math.exp(logits[at] - highest);
+  checkIsNumber(total);
+  for (let at = 0; at < logits.length; at++) logits[at] /= total;
+  return highest + Math.log(total);
+}
+
+/** From a row of the `wdl` output. */
+export function readValue(chances: Float32Array, row: number): Evaluation {
+  const [win, draw, loss] = chances.subarray(3 * row, 3 * row + 3);
+  const centipawns = centipawnsFromChances(win, draw, loss);
+  checkIsNumber(centipawns);
+  const wins = Math.round(1000 * win);
+  const losses = Math.min(1000 - wins, Math.round(1000 * loss));
+  return { centipawns, wdl: [wins, 1000 - wins - losses, losses] satisfies Wdl };
+}

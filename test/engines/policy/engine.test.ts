@@ -1,0 +1,138 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { makeFen, parseFen } from '../../../core/chess/fen.ts';
+import { NEW_GAME } from '../../../core/chess/game.ts';
+import { legalMoves } from '../../../core/chess/movegen.ts';
+import { policy } from '../../../engines/policy/definition.ts';
+import { resolveCommand } from '../../../engines/resolve-command.ts';
+import { UciClient } from '../../../protocol/client.ts';
+import { nodeHost } from '../../../runtime/engine-host.ts';
+import { assetPath } from '../../../runtime/paths.ts';
+import { fixture, scratchFile } from '../../data/support.ts';
+import { expectRefusal, rookeryJson } from '../../support/cli.ts';
+import { randomGame } from '../../support/games.ts';
+import { makeOnnx } from '../../support/onnx.ts';
+import { readyEngine } from '../../support/uci.ts';
+
+async function createEngine(options = {}) {
+  const engine = await policy.create(
+    options,
+    nodeHost(() => {}),
+  );
+  onTestFinished(() => engine.close());
+  return engine;
+}
+
+async function startClient(options) {
+  const client = await UciClient.start(resolveCommand('policy'), options);
+  onTestFinished(() => client.close());
+  return client;
+}
+
+const gameAt = (fen) => ({ fen, moves: [], chess960: false });
+
+test('makes one pass a move, whatever the limits', async () => {
+  const engine = await createEngine();
+  const [add, run] = [vi.spyOn(engine.evaluator, 'add'), vi.spyOn(engine.evaluator, 'run')];
+  for (const limits of [{ depth: 30 }, { nodes: 1e9 }, { mate: 3 }]) {
+    await engine.think({ game: NEW_GAME, limits, softMs: 1e6, lineCount: 20, options: {} }, { report: () => {} });
+  }
+  expect([add.mock.calls.length, run.mock.calls.length]).toEqual([3, 3]);
+});
+
+test('a batch gives what its positions give alone', async () => {
+  const { evaluator } = await createEngine();
+  const positions = [
+    ...Array.from(randomGame(3, { plies: 40 }), ({ position }) => parseFen(makeFen(position))),
+    parseFen('k7/8/1K6/8/8/8/8/7R b - - 0 1'),
+    parseFen('R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 w - - 0 1'),
+  ];
+  const add = (position, at) =>
+    evaluator.add(position, { moves: legalMoves(position), rating: at % 2 ? 1000 : undefined });
+  positions.forEach(add);
+  const together = await evaluator.run();
+  for (const [at, position] of positions.entries()) {
+    add(position, at);
+    const [{ priors, centipawns }] = await evaluator.run();
+    expect(Math.abs(centipawns - together[at].centipawns)).toBeLessThanOrEqual(1);
+    expect(Math.max(...priors.map((prior, move) => Math.abs(prior - together[at].priors[move])))).toBeLessThan(1e-4);
+  }
+});
+
+test('MultiPV lists the probabilities, which depend on the level', async () => {
+  const client = await startClient({ MultiPV: 256, Temperature: '0' });
+  const { move, lines } = await client.search(NEW_GAME, { nodes: 1 });
+  const probabilities = lines.map(({ probability }) => probability);
+  expect(lines).toHaveLength(20);
+  expect(move).toBe(lines[0].pv[0]);
+  expect(probabilities).toEqual(probabilities.toSorted((a, b) => b - a));
+  expect(probabilities.reduce((sum, next) => sum + next)).toBeCloseTo(1, 2);
+  client.setOption('MatchOpponent', true);
+  client.setOption('UCI_Opponent', 'none 900 human Ann');
+  expect((await client.search(NEW_GAME, { nodes: 1 })).lines[0].probability).not.toBe(probabilities[0]);
+});
+
+test('a seed repeats its draws, and without one they differ', async () => {
+  const client = await startClient({ Temperature: '5' });
+  const movesWith = async (seeds) => {
+    const moves = [];
+    for (const seed of seeds) {
+      client.setOption('Seed', seed);
+      moves.push((await client.search(NEW_GAME, { nodes: 1 })).move);
+    }
+    return moves;
+  };
+  const seeds = [1, 2, 3, 4, 5, 6, 7, 8];
+  const seeded = await movesWith(seeds);
+  expect(new Set(seeded).size).toBeGreaterThan(2);
+  expect(await movesWith(seeds)).toEqual(seeded);
+  expect(new Set(await movesWith(new Array(30).fill(0))).size).toBeGreaterThan(1);
+});
+
+test('the shipped network mates, takes a queen, and knows who is winning', async () => {
+  const client = await startClient({ UCI_ShowWDL: true });
+  const ask = (fen) => client.search(gameAt(fen), { nodes: 1 });
+  expect((await ask('6k1/5ppp/8/8/8/8/5PPP/R5K1 w - - 0 30')).move).toBe('a1a8');
+  expect((await ask('rnb1kbnr/pppp1ppp/8/4p3/4P2q/5N2/PPPP1PPP/RNBQKB1R w KQkq - 2 3')).move).toBe('f3h4');
+  const queenUp = 'rnb1kbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR';
+  const [[white], [black]] = [
+    (await ask(`${queenUp} w KQkq - 0 1`)).lines,
+    (await ask(`${queenUp} b KQkq - 0 1`)).lines,
+  ];
+  expect(Math.min(white.score.cp, -black.score.cp)).toBeGreaterThan(150);
+  expect(Math.min(white.wdl[0], black.wdl[2])).toBeGreaterThan(700);
+});
+
+test.each(['warm', '-1', '1e3', '0,5'])('refuses a Temperature of %s', async (text) => {
+  const uci = await readyEngine('policy');
+  expect((await uci.ready(`setoption name Temperature value ${text}`))[0]).toMatch(
+    /error: option Temperature takes auto/,
+  );
+});
+
+test('refuses a model of the wrong encoding, version or shape, by name', async () => {
+  const move = (path) => ['move', '--engine', 'policy', '--option', `Model=${path}`];
+  const planesModel = (format_version) =>
+    scratchFile(
+      'net.onnx',
+      makeOnnx({
+        inputs: [{ name: 'planes', shape: ['batch', 18, 8, 8] }],
+        outputs: [{ name: 'policy', shape: ['batch', 18, 8, 8] }],
+        nodes: [['Identity', ['planes'], 'policy']],
+        metadata: { encoding: 'planes-18', format_version },
+      }),
+    );
+  await expectRefusal(move(assetPath('models/mlp.onnx')), /mlp\.onnx.*piece-square-768.*move-facts or planes-18/);
+  await expectRefusal(move(planesModel('2')), /net\.onnx.*format version/);
+  await expectRefusal(move(planesModel('1')), /net\.onnx.*"planes" has shape \[batch, 18, 8, 8\]/);
+});
+
+test('a suite gives the fit of the network, at the level of each mover', async () => {
+  const suite = ['suite', 'policy', fixture('games.pgn'), '--skip-plies', 0, '--option', 'Temperature=0', '--json'];
+  const [best, matched] = await Promise.all([rookeryJson(suite), rookeryJson([...suite, '--match-rating'])]);
+  for (const { policy: fit, positions, accuracy } of [best, matched]) {
+    expect(fit.positions).toBe(positions);
+    expect(fit.masked.top1).toBe(accuracy);
+    expect(fit.unmasked).toEqual(fit.masked);
+  }
+  expect(matched.policy.masked.loss).not.toBe(best.policy.masked.loss);
+});

@@ -1,0 +1,147 @@
+"""The policy network. A narrow layer glances at every legal move, and wider ones then study the likeliest few."""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+CANDIDATES = 8
+GLANCE_WIDTH = 48
+BOARD_WIDTH = 192
+# The logit of the padding after a position's last move.
+NO_MOVE = -1e4
+
+# Ratings are taken as so many spreads from the middle one. Best play counts as the highest, with a flag besides.
+MIDDLE_RATING = 1700
+RATING_SPREAD = 500
+LOWEST_RATING = 600
+HIGHEST_RATING = 2700
+
+
+class FactLayer(nn.Linear):
+    """A linear layer over standardised facts. The scaling is folded into the weights, so that it costs nothing."""
+
+    mean: Tensor
+    spread: Tensor
+    # Keeps a rare flag from being blown up.
+    LEAST_SPREAD = 0.25
+
+    def __init__(self, facts: int, width: int) -> None:
+        super().__init__(facts, width)
+        self.register_buffer("mean", torch.zeros(facts))
+        self.register_buffer("spread", torch.ones(facts))
+
+    def standardize_by(self, facts: Tensor) -> None:
+        self.mean.copy_(facts.float().mean(0))
+        self.spread.copy_(facts.float().std(0, correction=0).clamp(min=self.LEAST_SPREAD))
+
+    def forward(self, facts: Tensor) -> Tensor:
+        weight = self.weight / self.spread
+        return functional.linear(facts.float(), weight, self.bias - weight @ self.mean)
+
+
+class FeatureRows(nn.Module):
+    """Sums a row of weights for each feature."""
+
+    def __init__(self, features: int, width: int, spread: float) -> None:
+        super().__init__()
+        self.rows = nn.Parameter(torch.randn(features, width) * spread)
+
+    def forward(self, features: Tensor) -> Tensor:
+        # A bag is the faster in PyTorch, but it is exported as a loop.
+        if torch.onnx.is_in_onnx_export():
+            return functional.embedding(features, self.rows).sum(1)
+        return functional.embedding_bag(features, self.rows, mode="sum")
+
+
+def describe_level(rating: Tensor) -> Tensor:
+    """A rating of 0 asks for best play."""
+    is_best = (rating == 0).float()
+    level = ((rating + is_best * HIGHEST_RATING).clamp(LOWEST_RATING, HIGHEST_RATING) - MIDDLE_RATING) / RATING_SPREAD
+    return torch.stack([level, level.relu(), 2 * is_best], 1)
+
+
+class PolicyNetwork(nn.Module):
+    is_standardized: Tensor
+
+    def __init__(self, sizes: dict[str, int], width: int) -> None:
+        super().__init__()
+        self.register_buffer("is_standardized", torch.tensor(False))
+        self.board_rows = FeatureRows(sizes["boardFeatures"], BOARD_WIDTH, 0.05)
+        self.board_facts = FactLayer(sizes["boardFacts"], BOARD_WIDTH)
+        self.board_level = nn.Linear(3, BOARD_WIDTH, bias=False)
+        self.board_mix = nn.Linear(BOARD_WIDTH, BOARD_WIDTH)
+
+        self.glance_facts = FactLayer(sizes["moveFacts"], GLANCE_WIDTH)
+        self.glance_rows = FeatureRows(sizes["moveFeatures"], GLANCE_WIDTH, 0.1)
+        self.glance_board = nn.Linear(BOARD_WIDTH, 2 * GLANCE_WIDTH)
+
+        self.study_facts = FactLayer(sizes["moveFacts"], width)
+        self.study_rows = FeatureRows(sizes["moveFeatures"], width, 0.1)
+        self.study_glance = nn.Linear(GLANCE_WIDTH, width, bias=False)
+        self.study_board = nn.Linear(BOARD_WIDTH, 2 * width)
+        self.overview = nn.Linear(BOARD_WIDTH + width, width)
+        self.compare = nn.Linear(width, width)
+        self.compare_overview = nn.Linear(width, 2 * width)
+        self.plan_rows = FeatureRows(sizes["moveFeatures"], BOARD_WIDTH, 0.01)
+        self.wdl = nn.Linear(width, 3)
+
+    def standardize_by(self, board_facts: Tensor, move_facts: Tensor) -> None:
+        """Only the first call in a network's life counts."""
+        if self.is_standardized:
+            return
+        self.board_facts.standardize_by(board_facts)
+        self.glance_facts.standardize_by(move_facts)
+        self.study_facts.standardize_by(move_facts)
+        self.is_standardized.fill_(True)
+
+    def score(
+        self,
+        board_features: Tensor,
+        board_facts: Tensor,
+        rating: Tensor,
+        move_count: Tensor,
+        move_features: Tensor,
+        move_facts: Tensor,
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """By position: the logits at a glance and after study, which of their slots hold a move, and the WDL logits."""
+        board = self.board_rows(board_features) + self.board_facts(board_facts)
+        board = (board + self.board_level(describe_level(rating.float()))).relu()
+        board = board + self.board_mix(board).relu()
+
+        counts = move_count.long()
+        slots = torch.arange(counts.max().clamp(min=CANDIDATES), device=counts.device)  # type: ignore[call-overload]
+        is_move = slots < counts[:, None]
+        owners = is_move.nonzero()[:, 0]
+        # Padding repeats the position's last move.
+        places = (counts.cumsum(0) - counts)[:, None] + torch.minimum(slots, counts[:, None] - 1)
+
+        bias, taste = (part.index_select(0, owners) for part in self.glance_board(board).chunk(2, 1))
+        glance = (self.glance_facts(move_facts) + self.glance_rows(move_features) + bias).relu()
+        glanced = ((glance * taste).sum(1) / GLANCE_WIDTH**0.5)[places].masked_fill(~is_move, NO_MOVE)
+
+        chosen = glanced.topk(CANDIDATES, 1).indices
+        candidates = places.gather(1, chosen).flatten()
+        gains, wdl = self.study(
+            board, *(moves.index_select(0, candidates) for moves in (move_features, move_facts, glance))
+        )
+        is_chosen = (chosen[:, :, None] == slots).float()
+        return glanced, glanced + (is_chosen * gains[:, :, None]).sum(1), is_move, wdl
+
+    def study(self, board: Tensor, features: Tensor, facts: Tensor, glance: Tensor) -> tuple[Tensor, Tensor]:
+        """What each candidate's logit gains, and the WDL logits."""
+        width = self.compare.in_features
+        bias, gate = self.study_board(board)[:, None].chunk(2, 2)
+        rows = self.study_rows(features).view(-1, CANDIDATES, width)
+        moves = (self.study_facts(facts) + self.study_glance(glance)).view(-1, CANDIDATES, width)
+        moves = (moves + bias + rows * (1 + gate)).relu()
+        overview = self.overview(torch.cat([board, moves.max(1).values], 1)).relu()
+        bias, taste = self.compare_overview(overview)[:, None].chunk(2, 2)
+        moves = moves + (self.compare(moves) + bias).relu()
+        plans = self.plan_rows(features).view(-1, CANDIDATES, BOARD_WIDTH)
+        gains = (moves * taste).sum(2) / width**0.5 + (plans * board[:, None]).sum(2) / BOARD_WIDTH**0.5
+        return gains, self.wdl(overview)
+
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
+        """A logit for each move, in the order given, and each position's chances of a win, a draw and a loss."""
+        _, logits, is_move, wdl = self.score(*inputs)
+        return logits[is_move], wdl.softmax(1)
