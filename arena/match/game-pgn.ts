@@ -1,11 +1,10 @@
 import { parseFen, START_FEN } from '../../core/chess/fen.ts';
 import type { Score } from '../../core/engine.ts';
+import { makePgn, moveNumberPrefix } from '../../data/pgn-writer.ts';
 import { oneLine } from '../facts.ts';
 import { gamePly } from '../history.ts';
 import { makeTimeControl } from '../time-control.ts';
 import type { GameJob, GameRecord, PlayedMove } from './game.ts';
-
-const LINE_WIDTH = 79;
 
 /** The tag that says how many of a game's plies came from the book. */
 export const BOOK_PLIES_TAG = 'BookPlies';
@@ -29,12 +28,7 @@ export function makeGamePgn({ index, opening, players }: GameJob, record: GameRe
     PlyCount: record.moves.length,
     Termination: record.termination,
   };
-  const header = Object.entries(tags).map(([name, value]) => `[${name} "${escapeTag(String(value))}"]`);
-  return `${header.join('\n')}\n\n${wrap([...moveTokens(opening.fen, record), record.result])}\n\n`;
-}
-
-function escapeTag(value: string): string {
-  return oneLine(value).replace(/["\\]/g, '\\$&');
+  return makePgn(tags, [...moveTokens(opening.fen, record), record.result]);
 }
 
 function moveTokens(fen: string, { moves, reason }: GameRecord): string[] {
@@ -43,8 +37,7 @@ function moveTokens(fen: string, { moves, reason }: GameRecord): string[] {
   const firstPly = gamePly(parseFen(fen));
   return moves.flatMap(({ san, search }, at) => {
     const ply = firstPly + at;
-    const number = 1 + (ply >> 1);
-    const prefix = ply % 2 === 0 ? `${number}. ` : at === 0 ? `${number}... ` : '';
+    const prefix = moveNumberPrefix(1 + (ply >> 1), ply % 2, at === 0);
     // Some readers refuse two comments in a row, so the last move's also tells how the game ended.
     return [prefix + san, `{${searchText(search)}${at === moves.length - 1 ? `, ${ending}` : ''}}`];
   });
@@ -60,14 +53,4 @@ function searchText(search: PlayedMove['search']): string {
 function scoreText(score: Score): string {
   if ('mate' in score) return score.mate > 0 ? `+M${2 * score.mate - 1}` : `-M${-2 * score.mate}`;
   return `${score.cp > 0 ? '+' : ''}${(score.cp / 100).toFixed(2)}`;
-}
-
-function wrap(tokens: readonly string[]): string {
-  const lines: string[] = [];
-  for (const token of tokens) {
-    const last = lines.at(-1);
-    if (last !== undefined && last.length + 1 + token.length <= LINE_WIDTH) lines[lines.length - 1] += ` ${token}`;
-    else lines.push(token);
-  }
-  return lines.join('\n');
 }
