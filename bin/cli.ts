@@ -7,6 +7,7 @@ import { dataCommand } from './commands/data/index.ts';
 import { enginesCommand } from './commands/engines.ts';
 import { moveCommand } from './commands/move.ts';
 import { perftCommand } from './commands/perft.ts';
+import { playCommand } from './commands/play.ts';
 import { trainCommand } from './commands/train/index.ts';
 import { uciCommand } from './commands/uci.ts';
 import { addCommands, type Command } from './define-command.ts';
@@ -15,6 +16,7 @@ import { addCommands, type Command } from './define-command.ts';
 const commandsFor = (defaultEngine: string): Command[] => [
   uciCommand(defaultEngine),
   enginesCommand,
+  playCommand(defaultEngine),
   moveCommand(defaultEngine),
   perftCommand,
   benchCommand(defaultEngine),

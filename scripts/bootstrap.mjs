@@ -27,7 +27,7 @@ function sourceFiles() {
   const files = folders.flatMap((folder) =>
     readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`),
   );
-  return ['package.json', ...files.filter((file) => file.endsWith('.ts'))];
+  return ['package.json', ...files.filter((file) => /\.(tsx?|css|html|svg|pgn)$/.test(file))];
 }
 
 const isInstalled = existsSync('node_modules/rollup');

@@ -10,6 +10,7 @@ import { type Plugin, rollup } from 'rollup';
 import { KERNELS_ASSET } from '../engines/mlp/kernels.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { assetPath } from '../runtime/paths.ts';
+import { buildPage } from './build-page.ts';
 import { vendorOnnxRuntime } from './vendor-onnxruntime.ts';
 
 // Their declarations describe the CommonJS builds, whose default export lies one level deeper.
@@ -101,5 +102,6 @@ await mkdir(DIST);
 await bundle({ main: assetPath('bin/main.ts'), ...(await workerEntries()) });
 for (const [name, entry] of engineEntries) await bundle({ [name]: entry });
 await compileKernels();
+await buildPage(join(DIST, 'play'), { 'app.js': 'play/page/main.ts' });
 await vendorOnnxRuntime();
 await writeLaunchers();

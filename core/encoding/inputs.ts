@@ -67,8 +67,8 @@ export const FEATURES_782 = defineInput('features-782', [782], (position, into, 
 });
 
 export const PLANES_77_BYTES = 77 * 8;
-const TURN_PLANE = 12;
-const FIRST_MOVE_PLANE = 13;
+export const TURN_PLANE = 12;
+export const FIRST_MOVE_PLANE = 13;
 const moves = new Int32Array(MAX_MOVES);
 
 /** Overwrites 616 bytes with the 77 planes, lowest bit first: a byte is a rank, and a plane is eight from rank 8 down. */

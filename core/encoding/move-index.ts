@@ -25,7 +25,7 @@ const DIRECTIONS = [[0, 1], [1, 1], [1, 0], [1, -1], [0, -1], [-1, -1], [-1, 0],
 // biome-ignore format: one compass a line
 const KNIGHT_JUMPS = [[1, 2], [2, 1], [2, -1], [1, -2], [-1, -2], [-2, -1], [-2, 1], [-1, 2]];
 /** By move code: the eight directions at a distance of one, then of two and so on, then the knight's jumps. */
-const STEPS = [1, 2, 3, 4, 5, 6, 7]
+export const STEPS = [1, 2, 3, 4, 5, 6, 7]
   .flatMap((distance) => DIRECTIONS.map(([files, ranks]) => [distance * files, distance * ranks]))
   .concat(KNIGHT_JUMPS);
 

@@ -1,0 +1,50 @@
+import { once } from 'node:events';
+import { availableParallelism } from 'node:os';
+import { UserError } from '../../core/errors.ts';
+import { parseAssignments } from '../../core/options.ts';
+import { allOptions } from '../../core/standard-options.ts';
+import { ENGINES, findEngine } from '../../engines/registry.ts';
+import { offerOf } from '../../play/offers.ts';
+import { type Command, defineCommand } from '../define-command.ts';
+import { integerFlag, optionFlag, textFlag } from '../flags.ts';
+import { withInterrupt } from '../interrupt.ts';
+
+/** ROOK on a telephone's keys. A browser keeps saved games by port, so the default must be the same each time. */
+const DEFAULT_PORT = 7665;
+
+export const playCommand = (defaultEngine: string): Command =>
+  defineCommand(
+    'play',
+    'Open a board in the browser, to play, watch, solve puzzles and edit datasets',
+    (parser) =>
+      parser.options({
+        port: { ...integerFlag('port', 'Port on 127.0.0.1; 0 takes any free one', 0, 65_535), default: DEFAULT_PORT },
+        open: { type: 'boolean', default: true, describe: 'Start the browser; --no-open only prints the address' },
+        engine: { ...textFlag('The engine to offer first, and that --option is for'), default: defaultEngine },
+        option: optionFlag,
+      }),
+    async (args) => {
+      const first = findEngine(args.engine);
+      const engines = [first, ...ENGINES.filter((engine) => engine !== first)].map((engine) => {
+        const presets = engine === first ? parseAssignments(allOptions(engine), args.option) : {};
+        return { offer: offerOf(engine, availableParallelism(), presets), presets };
+      });
+      const { BoardServer } = await import('../../play/server/server.ts');
+      const server = await BoardServer.start(args.port, engines).catch((error) => {
+        if (error.code !== 'EADDRINUSE') throw error;
+        throw new UserError(`port ${args.port} is in use, perhaps by another rookery play: give another with --port`);
+      });
+      await withInterrupt(async (interrupted) => {
+        console.log(server.url);
+        console.error('The board is at this address until you press Ctrl-C.');
+        if (args.open) void openBrowser(server.url);
+        await once(interrupted, 'abort');
+        await server.close();
+      });
+    },
+  );
+
+async function openBrowser(url: string): Promise<void> {
+  const { default: open } = await import('open');
+  await open(url).catch(() => console.error('No browser could be started: open the address yourself.'));
+}

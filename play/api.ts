@@ -1,0 +1,79 @@
+/** What passes between the page and whatever runs its engines and reads its files. All of it is plain data. */
+import type { Game } from '../core/chess/game.ts';
+import type { Report } from '../core/engine.ts';
+import type { Limits } from '../core/limits.ts';
+import type { Option, OptionValues } from '../core/options.ts';
+
+/** From the page's own address. */
+export const ROUTES = {
+  /** GET: a list of `EngineOffer`s. */
+  engines: 'api/engines',
+  /** A WebSocket for `Order`s and `Reply`s. It has one engine, which ends with it. */
+  engine: 'api/engine',
+  /** POST a file, with `?name=`: a `FileContents` of `Puzzle`s. */
+  puzzles: 'api/puzzles',
+  /** The same, of `DatasetRow`s. */
+  positions: 'api/positions',
+} as const;
+
+export const MAX_UPLOAD_MIB = 512;
+export const TOO_LARGE = `the file is larger than ${MAX_UPLOAD_MIB} MiB`;
+
+export interface EngineOffer {
+  name: string;
+  description: string;
+  searches: boolean;
+  /** Those that a page may set. */
+  options: Option[];
+}
+
+export type PageLimits = Pick<
+  Limits,
+  'depth' | 'moveTimeMs' | 'whiteTimeMs' | 'blackTimeMs' | 'whiteIncrementMs' | 'blackIncrementMs'
+>;
+
+/** `start` comes first and once, and is answered by `ready`. Each `think` is answered by one `move`. */
+export type Order =
+  | { type: 'start'; engine: string; options: OptionValues }
+  | { type: 'think'; game: Game; limits: PageLimits }
+  | { type: 'stop' };
+
+export type Line = Pick<Report, 'pv' | 'score' | 'depth' | 'nodes' | 'probability'>;
+
+/** Nothing follows `failed`. */
+export type Reply =
+  | { type: 'ready' }
+  | { type: 'line'; rank: number; line: Line }
+  | { type: 'note'; text: string }
+  | { type: 'move'; move: string }
+  | { type: 'failed'; reason: string };
+
+export interface Puzzle {
+  /** Ends with the solver to move. Its one move, if it has any, is the opponent's last. */
+  game: Game;
+  /** The solver's move, the reply, the solver's move and so on, in coordinate notation. */
+  solution: string[];
+  /** The players, or the puzzle's id. */
+  title: string;
+  rating?: number;
+  themes: string[];
+}
+
+export interface DatasetRow {
+  fen: string;
+  /** In coordinate notation. */
+  best?: string;
+}
+
+export interface FileContents<Item> {
+  items: Item[];
+  /** Whether the file goes on after these. */
+  isCut: boolean;
+  /** How many bad games or rows were left out, and what was wrong with the first few. */
+  skipped: number;
+  faults: string[];
+}
+
+export function lineReply({ rank = 1, pv, score, depth, nodes, probability }: Report): Reply {
+  return { type: 'line', rank, line: { pv, score, depth, nodes, probability } };
+}

@@ -1,0 +1,29 @@
+/** What a page is told of an engine, and so all that it may ask for. */
+import type { EngineDefinition } from '../core/engine.ts';
+import type { Option, OptionValues } from '../core/options.ts';
+import { HASH, MULTI_PV, THREADS } from '../core/standard-options.ts';
+import type { EngineOffer } from './api.ts';
+
+export const MAX_LINES = 10;
+const MAX_HASH_MIB = 512;
+/** An engine that does not search loses nothing by listing several moves. */
+const LINES_WITHOUT_SEARCH = 5;
+
+/** `presets` take the place of the declared defaults. */
+export function offerOf(definition: EngineDefinition, cores: number, presets: OptionValues = {}): EngineOffer {
+  const { name, description, searches } = definition;
+  const ceilings = { [HASH.name]: MAX_HASH_MIB, [THREADS.name]: cores, [MULTI_PV.name]: MAX_LINES };
+  const options = [...definition.options, { ...MULTI_PV, default: searches ? 1 : LINES_WITHOUT_SEARCH }]
+    .filter((option) => !option.local && !option.inert)
+    .map((declared) => {
+      const option = { ...declared, default: presets[declared.name] ?? declared.default } as Option;
+      if (option.type !== 'spin' || !(option.name in ceilings)) return option;
+      return { ...option, max: Math.max(option.default, Math.min(option.max, ceilings[option.name])) };
+    });
+  return { name, description, searches, options };
+}
+
+/** A value for each option: the one given, or else its default. */
+export function withDefaults({ options }: EngineOffer, values: OptionValues): OptionValues {
+  return { ...Object.fromEntries(options.map((option) => [option.name, option.default])), ...values };
+}

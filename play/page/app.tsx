@@ -1,0 +1,83 @@
+import { signal } from '@preact/signals';
+import { type JSX, render } from 'preact';
+import type { Backend } from './backend.ts';
+import { Dataset } from './dataset/dataset.ts';
+import { DatasetView } from './dataset/dataset-view.tsx';
+import { PlayView, WatchView } from './game/game-views.tsx';
+import { openTable } from './game/saved-tables.ts';
+import { announcement, notice } from './messages.ts';
+import { PuzzleRun } from './puzzles/puzzle-run.ts';
+import { PuzzlesView } from './puzzles/puzzles-view.tsx';
+import { IconButton } from './widgets/buttons.tsx';
+
+/** By name. The address's fragment picks one, so that the site needs no routes on its host. */
+type Views = Record<string, JSX.Element>;
+
+const fragment = signal(location.hash);
+
+function fragmentOf(view: string): string {
+  return `#${view.toLowerCase()}`;
+}
+
+function App({ views }: { views: Views }): JSX.Element {
+  const names = Object.keys(views);
+  const current = names.find((name) => fragmentOf(name) === fragment.value) ?? names[0];
+  document.title = `${current} · Rookery`;
+  return (
+    <>
+      <header class="top">
+        <h1>
+          <img src="icon.svg" alt="" />
+          <span>Rookery</span>
+        </h1>
+        <nav aria-label="Views">
+          {names.map((name) => (
+            <a key={name} href={fragmentOf(name)} aria-current={name === current ? 'page' : undefined}>
+              {name}
+            </a>
+          ))}
+        </nav>
+      </header>
+      <main key={current}>{views[current]}</main>
+      <footer>
+        <a href="licences.txt">Pieces by Cburnett and Rfc1394, CC BY-SA 3.0 · Licences</a>
+        <Messages />
+      </footer>
+    </>
+  );
+}
+
+function Messages(): JSX.Element {
+  const dismiss = (): void => {
+    notice.value = undefined;
+  };
+  return (
+    <>
+      <div role="alert">
+        {notice.value && (
+          <div class={notice.value.isError ? 'notice error' : 'notice'}>
+            <p>{notice.value.text}</p>
+            <IconButton icon="close" label="Dismiss" onClick={dismiss} />
+          </div>
+        )}
+      </div>
+      <p id="announcement" class="unseen" aria-live="polite">
+        {announcement}
+      </p>
+    </>
+  );
+}
+
+export function startApp(backend: Backend): void {
+  addEventListener('hashchange', () => {
+    fragment.value = location.hash;
+    notice.value = undefined;
+  });
+  const views = {
+    Play: <PlayView table={openTable('play', backend)} />,
+    Watch: <WatchView table={openTable('watch', backend)} />,
+    Puzzles: <PuzzlesView run={new PuzzleRun(backend)} />,
+    Dataset: <DatasetView dataset={new Dataset(backend)} />,
+  };
+  render(<App views={views} />, document.getElementById('app') as HTMLElement);
+}

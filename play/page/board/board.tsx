@@ -1,0 +1,74 @@
+import type { JSX } from 'preact';
+import { useLayoutEffect, useState } from 'preact/hooks';
+import { makeCoordinates, parseCoordinates } from '../../../core/chess/coordinates.ts';
+import { makeFen } from '../../../core/chess/fen.ts';
+import { moveFrom, NO_MOVE } from '../../../core/chess/move.ts';
+import { legalMoves } from '../../../core/chess/movegen.ts';
+import { colorOf, NO_PIECE } from '../../../core/chess/pieces.ts';
+import type { Position } from '../../../core/chess/position.ts';
+import { parseSquare, type Square, squareName } from '../../../core/chess/squares.ts';
+import { type Arrow, Arrows } from './arrows.tsx';
+import { cornerOf } from './geometry.ts';
+import { Pieces } from './pieces.tsx';
+import { Promotion } from './promotion.tsx';
+import { Squares } from './squares.tsx';
+
+interface BoardProps {
+  position: Position;
+  flipped: boolean;
+  /** Moves are in coordinate notation. */
+  lastMove?: string;
+  arrows?: readonly Arrow[];
+  marked?: readonly Square[];
+  /** Gets only legal moves. Without it, the pieces cannot be moved. */
+  onMove?(move: string): void;
+}
+
+export function Board({ position, flipped, lastMove, arrows = [], marked = [], onMove }: BoardProps): JSX.Element {
+  const [selected, setSelected] = useState<Square | undefined>(undefined);
+  /** A pawn's move that still lacks its letter. */
+  const [promoting, setPromoting] = useState<string | undefined>(undefined);
+  const fen = makeFen(position);
+  const mover = onMove && position.side;
+  useLayoutEffect(() => {
+    setSelected(undefined);
+    setPromoting(undefined);
+  }, [fen, mover]);
+
+  const tryMove = (from: Square, to: Square): boolean => {
+    const text = squareName(from) + squareName(to);
+    const move = parseCoordinates(position, text);
+    setSelected(undefined);
+    if (move !== NO_MOVE) onMove?.(makeCoordinates(move, position.chess960));
+    else if (parseCoordinates(position, `${text}q`) !== NO_MOVE) setPromoting(text);
+    else return false;
+    return true;
+  };
+  const activate = (square?: Square): void => {
+    if (square !== undefined && selected !== undefined && tryMove(selected, square)) return;
+    const piece = square === undefined || square === selected ? NO_PIECE : position.board[square];
+    setSelected(piece !== NO_PIECE && colorOf(piece) === mover ? square : undefined);
+  };
+  const promote = (letter?: string): void => {
+    setPromoting(undefined);
+    if (letter) onMove?.(promoting + letter);
+  };
+  const targets = legalMoves(position)
+    .filter((move) => moveFrom(move) === selected)
+    .map((move) => parseSquare(makeCoordinates(move, position.chess960), 2));
+
+  return (
+    <div class="board" data-fen={fen}>
+      <Squares
+        {...{ position, flipped, selected, targets, marked }}
+        lastMove={lastMove ? [parseSquare(lastMove), parseSquare(lastMove, 2)] : []}
+        onActivate={activate}
+      />
+      <Pieces {...{ fen, flipped, mover, selected }} onSelect={setSelected} onDrop={tryMove} />
+      <Arrows arrows={arrows} flipped={flipped} />
+      {promoting && (
+        <Promotion color={position.side} corner={cornerOf(parseSquare(promoting, 2), flipped)} onPick={promote} />
+      )}
+    </div>
+  );
+}

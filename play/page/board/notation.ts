@@ -1,0 +1,51 @@
+/** Moves and pieces, as they are written and as they are spoken. */
+import { parseCoordinates } from '../../../core/chess/coordinates.ts';
+import { NO_MOVE } from '../../../core/chess/move.ts';
+import { colorName, colorOf, type Piece, parsePiece, pieceLetter, typeOf, WHITE } from '../../../core/chess/pieces.ts';
+import type { Position } from '../../../core/chess/position.ts';
+import { makeSan } from '../../../core/chess/san.ts';
+
+/** By piece type. */
+export const TYPE_NAMES = ['', 'pawn', 'knight', 'bishop', 'rook', 'queen', 'king'];
+
+export function pieceName(piece: Piece): string {
+  return `${colorName(colorOf(piece)).toLowerCase()} ${TYPE_NAMES[typeOf(piece)]}`;
+}
+
+/** Its id in pieces.svg. */
+export function spriteOf(piece: Piece): string {
+  return `#${'wb'[colorOf(piece)]}${pieceLetter(piece).toLowerCase()}`;
+}
+
+/** A move in coordinates as SAN, or as it is if it is not legal. */
+export function sanOf(position: Position, text: string): string {
+  const move = parseCoordinates(position, text);
+  return move === NO_MOVE ? text : makeSan(position, move);
+}
+
+/** Such as `3… Nf6 4. O-O`. It stops before a move that is not legal. */
+export function numberedLine(position: Position, moves: readonly string[]): string {
+  const words: string[] = [];
+  for (const text of moves) {
+    const move = parseCoordinates(position, text);
+    if (move === NO_MOVE) break;
+    const mark = position.side === WHITE ? '.' : words.length === 0 ? '…' : '';
+    words.push((mark && `${position.fullmoveNumber}${mark}\u00a0`) + makeSan(position, move));
+    position.play(move);
+  }
+  for (const _ of words) position.undo();
+  return words.join(' ');
+}
+
+/** Screen readers make little of `Nxe5+`. */
+export function spoken(san: string): string {
+  return san
+    .replace(/[a-h]?[1-8]|[a-h]/g, ' $& ')
+    .replace('x', ' takes ')
+    .replace(/O-O(-O)?/, (_, long) => `castles ${long ? 'queenside' : 'kingside'}`)
+    .replace(/[NBRQK]/g, (letter) => ` ${TYPE_NAMES[parsePiece(letter)]} `)
+    .replace('=', ' promotes to ')
+    .replace(/\s+/g, ' ')
+    .replace(/ ?([+#])/, (_, mark) => (mark === '+' ? ', check' : ', checkmate'))
+    .trim();
+}

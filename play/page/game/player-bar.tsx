@@ -1,0 +1,84 @@
+import type { JSX } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import {
+  BISHOP,
+  type Color,
+  colorName,
+  KING,
+  KNIGHT,
+  makePiece,
+  PAWN,
+  QUEEN,
+  ROOK,
+} from '../../../core/chess/pieces.ts';
+import type { Position } from '../../../core/chess/position.ts';
+import { PieceImage } from '../board/pieces.tsx';
+import type { Table } from './table.ts';
+
+/** As players count them. */
+const POINTS = [
+  [QUEEN, 9],
+  [ROOK, 5],
+  [BISHOP, 3],
+  [KNIGHT, 3],
+  [PAWN, 1],
+];
+const LOW_TIME_MS = 10_000;
+const TICK_MS = 100;
+
+export function PlayerBar({ table, side, names }: { table: Table; side: Color; names?: string[] }): JSX.Element {
+  const [name, level] = names ? [names[side], ''] : table.describe(side);
+  const isToMove = !table.ending.value && table.position.value.side === side;
+  return (
+    <div class={isToMove ? 'player to-move' : 'player'}>
+      <span class="avatar" role="img" aria-label={colorName(side)}>
+        <PieceImage piece={makePiece(side, KING)} />
+      </span>
+      <b>{name}</b>
+      <span class="help">{level}</span>
+      <Surplus position={table.shownPosition.value} side={side} />
+      <Clock table={table} side={side} isRunning={isToMove && table.clockStartedAt.value !== undefined} />
+    </div>
+  );
+}
+
+/** The pieces that a side is up. */
+function Surplus({ position, side }: { position: Position; side: Color }): JSX.Element {
+  const extra = (type: number): number => position.count(side, type) - position.count(side ^ 1, type);
+  const lead = POINTS.reduce((sum, [type, points]) => sum + points * extra(type), 0);
+  return (
+    <span class="surplus">
+      {POINTS.flatMap(([type]) =>
+        Array.from({ length: extra(type) }, (_, at) => (
+          <PieceImage key={`${type} ${at}`} piece={makePiece(side ^ 1, type)} />
+        )),
+      )}
+      {lead > 0 && <span class="help">+{lead}</span>}
+    </span>
+  );
+}
+
+function clockText(ms: number): string {
+  const seconds = Math.floor(ms / 1000);
+  const tenths = ms < LOW_TIME_MS ? `.${Math.floor(ms / 100) % 10}` : '';
+  return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}${tenths}`;
+}
+
+function Clock({ table, side, isRunning }: { table: Table; side: Color; isRunning: boolean }): JSX.Element | null {
+  const [, setTicks] = useState(0);
+  useEffect(() => {
+    const ticker = isRunning ? setInterval(() => setTicks((ticks) => ticks + 1), TICK_MS) : undefined;
+    return () => clearInterval(ticker);
+  }, [isRunning]);
+  const leftMs = table.timeLeftMs(side);
+  if (leftMs === undefined) return null;
+  return (
+    <span
+      class={`clock${isRunning ? ' running' : ''}${leftMs < LOW_TIME_MS ? ' low' : ''}`}
+      role="timer"
+      aria-label={`${colorName(side)}'s clock`}
+    >
+      {clockText(leftMs)}
+    </span>
+  );
+}

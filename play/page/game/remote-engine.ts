@@ -1,0 +1,88 @@
+import type { Game } from '../../../core/chess/game.ts';
+import { UserError } from '../../../core/errors.ts';
+import type { OptionValues } from '../../../core/options.ts';
+import type { Order, PageLimits, Reply } from '../../api.ts';
+import type { Backend, Channel } from '../backend.ts';
+import type { Thinking } from './record.ts';
+
+/** What is kept of each move's thinking, which is saved with the game. */
+const MAX_LINE_PLIES = 12;
+const MAX_NOTES = 60;
+const MAX_NOTE_LENGTH = 600;
+
+/** The page's handle on one running engine. */
+export class RemoteEngine {
+  private readonly channel: Channel;
+  private last: Promise<unknown>;
+  private awaited?: { resolve(reply: Reply): void; reject(error: Error): void };
+  private failure?: Error;
+  /** Since the last move, so that what an engine says as it loads is shown with its first. */
+  private thinking: Thinking = { lines: [], notes: [] };
+  private onThinking?: (thinking: Thinking) => void;
+
+  constructor(backend: Backend, engine: string, options: OptionValues) {
+    this.channel = backend.connect((reply) => this.receive(reply));
+    this.last = this.ask({ type: 'start', engine, options });
+  }
+
+  get isAlive(): boolean {
+    return this.failure === undefined;
+  }
+
+  /** Settles once it has loaded and has answered any search that was called off. */
+  async idle(): Promise<void> {
+    await this.last;
+  }
+
+  /** Only when it is idle. */
+  async think(
+    game: Game,
+    limits: PageLimits,
+    signal: AbortSignal,
+    onThinking: (thinking: Thinking) => void,
+  ): Promise<{ move: string; thinking: Thinking }> {
+    const stop = (): void => {
+      this.onThinking = undefined;
+      if (this.channel.canStop) this.channel.send({ type: 'stop' });
+      else this.close();
+    };
+    signal.addEventListener('abort', stop);
+    this.onThinking = onThinking;
+    const answer = this.ask({ type: 'think', game, limits });
+    this.last = answer;
+    try {
+      return { move: ((await answer) as Reply & { type: 'move' }).move, thinking: this.thinking };
+    } finally {
+      signal.removeEventListener('abort', stop);
+      this.thinking = { lines: [], notes: [] };
+    }
+  }
+
+  close(reason = 'it was closed'): void {
+    this.failure ??= new UserError(reason);
+    this.awaited?.reject(this.failure);
+    this.channel.close();
+  }
+
+  private ask(order: Order): Promise<Reply> {
+    if (this.failure) return Promise.reject(this.failure);
+    this.channel.send(order);
+    return new Promise((resolve, reject) => {
+      this.awaited = { resolve, reject };
+    });
+  }
+
+  private receive(reply: Reply): void {
+    if (reply.type === 'failed') this.close(reply.reason);
+    else if (reply.type === 'ready' || reply.type === 'move') this.awaited?.resolve(reply);
+    else {
+      const lines = [...this.thinking.lines];
+      const notes = [...this.thinking.notes];
+      if (reply.type === 'note') notes.push(reply.text.slice(0, MAX_NOTE_LENGTH));
+      else
+        lines[Math.min(reply.rank - 1, lines.length)] = { ...reply.line, pv: reply.line.pv.slice(0, MAX_LINE_PLIES) };
+      this.thinking = { lines, notes: notes.slice(-MAX_NOTES) };
+      this.onThinking?.(this.thinking);
+    }
+  }
+}

@@ -1,0 +1,97 @@
+import type { JSX } from 'preact';
+import type { Position } from '../../../core/chess/position.ts';
+import type { Line } from '../../api.ts';
+import { numberedLine, sanOf } from '../board/notation.ts';
+import { sentence } from '../messages.ts';
+import { type Attempt, readNotes } from './attempts.ts';
+import { type Insight, insightOf, showsThinking } from './insight.ts';
+import { forWhite } from './record.ts';
+import { percentText, scoreText } from './scores.ts';
+import type { Table } from './table.ts';
+
+const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
+const CHOOSERS: Record<string, string> = { model: 'its first idea', retry: 'on a retry', fallback: 'as a fallback' };
+
+export function ThinkingPanel({ table }: { table: Table }): JSX.Element {
+  const insight = showsThinking.value ? insightOf(table) : undefined;
+  const best = insight?.thinking.lines[0];
+  const searches = insight && table.offerFor(table.record.value.players[insight.position.side])?.searches;
+  return (
+    <section class={showsThinking.value ? 'thinking open' : 'thinking'} aria-label="Thinking">
+      <header>
+        <h2>{insight ? table.describe(insight.position.side)[0] : 'Thinking'}</h2>
+        <span class="help">{best && searches && `depth ${best.depth} · ${COMPACT.format(best.nodes)} nodes`}</span>
+        <input
+          type="checkbox"
+          role="switch"
+          aria-label="Show the engine's thinking"
+          title="Show the engine's thinking"
+          aria-checked={showsThinking.value}
+          checked={showsThinking.value}
+          onChange={(event) => {
+            showsThinking.value = event.currentTarget.checked;
+          }}
+        />
+      </header>
+      {showsThinking.value && (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which a keyboard can do only with the focus
+        <div class="thoughts" tabIndex={0}>
+          {insight ? (
+            <Thoughts insight={insight} />
+          ) : (
+            <p class="help">What the engine sees appears here as it plays.</p>
+          )}
+        </div>
+      )}
+    </section>
+  );
+}
+
+function Thoughts({ insight: { thinking, position } }: { insight: Insight }): JSX.Element {
+  const { attempts, played, remarks } = readNotes(thinking.notes);
+  return (
+    <>
+      {attempts.length > 0
+        ? attempts.map((attempt) => <AttemptRow key={attempt.number} attempt={attempt} position={position} />)
+        : thinking.lines.map((line, rank) => <LineRow key={rank} line={line} position={position} />)}
+      {played && (
+        <p class="help">
+          Played {sanOf(position, played.move)}, {CHOOSERS[played.by] ?? played.by}.
+        </p>
+      )}
+      {remarks.length > 0 && <p class="help remarks">{remarks.map(sentence).join('\n')}</p>}
+    </>
+  );
+}
+
+function LineRow({ line: { pv, score, probability }, position }: { line: Line; position: Position }): JSX.Element {
+  if (probability === undefined) {
+    return (
+      <p class="line">
+        <b class="score">{scoreText(forWhite(score, position.side))}</b> <span>{numberedLine(position, pv)}</span>
+      </p>
+    );
+  }
+  return (
+    <p class="likelihood">
+      <b>{sanOf(position, pv[0])}</b>
+      <span class="track">
+        <span style={{ width: `${100 * probability}%` }} />
+      </span>
+      <span>{percentText(probability)}</span>
+    </p>
+  );
+}
+
+function AttemptRow({ attempt, position }: { attempt: Attempt; position: Position }): JSX.Element {
+  const { move, verdict, loss, thought } = attempt;
+  return (
+    <div class={`attempt ${verdict ?? ''}`}>
+      <p>
+        <b>{move ? sanOf(position, move) : '…'}</b> <span class="verdict">{verdict}</span>{' '}
+        {loss !== undefined && <span class="help">costs {percentText(loss)} of a point</span>}
+      </p>
+      {thought && <q>{thought}</q>}
+    </div>
+  );
+}

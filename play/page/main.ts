@@ -1,0 +1,40 @@
+/** The page as `rookery play` serves it. */
+import { UserError } from '../../core/errors.ts';
+import { MAX_UPLOAD_MIB, type Reply, ROUTES, TOO_LARGE } from '../api.ts';
+import { startApp } from './app.tsx';
+import type { Channel } from './backend.ts';
+
+const NO_SERVER = 'the server does not answer: is rookery play still running?';
+
+async function call<T>(route: string, init?: RequestInit): Promise<T> {
+  const response = await fetch(route, init).catch(() => {
+    throw new UserError(NO_SERVER);
+  });
+  const body = await response.json();
+  if (!response.ok) throw new UserError(body.error);
+  return body;
+}
+
+async function upload<T>(route: string, file: File): Promise<T> {
+  if (file.size > MAX_UPLOAD_MIB * 2 ** 20) throw new UserError(TOO_LARGE);
+  return call(`${route}?${new URLSearchParams({ name: file.name })}`, { method: 'POST', body: file });
+}
+
+function connect(receive: (reply: Reply) => void): Channel {
+  const socket = new WebSocket(`ws://${location.host}/${ROUTES.engine}`);
+  const opened = new Promise((resolve) => socket.addEventListener('open', resolve));
+  socket.onmessage = ({ data }) => receive(JSON.parse(data));
+  socket.onclose = () => receive({ type: 'failed', reason: NO_SERVER });
+  return {
+    canStop: true,
+    send: (order) => void opened.then(() => socket.send(JSON.stringify(order))),
+    close: () => socket.close(),
+  };
+}
+
+startApp({
+  engines: await call(ROUTES.engines),
+  connect,
+  readPuzzles: (file) => upload(ROUTES.puzzles, file),
+  readPositions: (file) => upload(ROUTES.positions, file),
+});

@@ -1,0 +1,94 @@
+import { useSignal } from '@preact/signals';
+import type { ComponentChildren, JSX } from 'preact';
+import { useRef } from 'preact/hooks';
+import { showError } from '../messages.ts';
+
+/** Strokes on a grid of 24. */
+const ICONS = {
+  first: 'M6 5v14M18 5l-8 7 8 7',
+  previous: 'M15 5l-8 7 8 7',
+  next: 'M9 5l8 7-8 7',
+  last: 'M18 5v14M6 5l8 7-8 7',
+  flip: 'M8 20V4M4 8l4-4 4 4M16 4v16M12 16l4 4 4-4',
+  undo: 'M8 4L4 8l4 4M4 8h10a6 6 0 010 12H9',
+  flag: 'M5 21V4h14l-3 4.5 3 4.5H5',
+  download: 'M12 4v11M7 11l5 5 5-5M5 20h14',
+  open: 'M3 19V5h6l2 3h10v11z',
+  plus: 'M12 5v14M5 12h14',
+  close: 'M6 6l12 12M18 6L6 18',
+  pause: 'M8 5v14M16 5v14',
+  play: 'M7 4l12 8-12 8z',
+  hint: 'M9 21h6M9 17v-2a6.5 6.5 0 116 0v2z',
+};
+
+interface ButtonProps {
+  icon?: keyof typeof ICONS;
+  disabled?: boolean;
+  primary?: boolean;
+  onClick(): void;
+}
+
+function Icon({ name }: { name: keyof typeof ICONS }): JSX.Element {
+  return (
+    <svg class="icon" viewBox="0 0 24 24" aria-hidden="true">
+      <path d={ICONS[name]} />
+    </svg>
+  );
+}
+
+/** A disabled one stays focusable, so that the keyboard's place is not lost when a click disables it. */
+export function Button(props: ButtonProps & { label?: string; children?: ComponentChildren }): JSX.Element {
+  const { icon, label, disabled, primary, onClick, children } = props;
+  return (
+    <button
+      type="button"
+      class={primary ? 'button primary' : 'button'}
+      title={label}
+      aria-label={label}
+      aria-disabled={disabled}
+      onClick={() => disabled || onClick()}
+    >
+      {icon && <Icon name={icon} />}
+      {children}
+    </button>
+  );
+}
+
+export function IconButton(props: ButtonProps & { label: string }): JSX.Element {
+  return <Button {...props} />;
+}
+
+interface FileButtonProps {
+  /** Endings, for the browser's file picker. */
+  accept: string;
+  onFile(file: File): Promise<void>;
+  children: ComponentChildren;
+}
+
+export function FileButton({ accept, onFile, children }: FileButtonProps): JSX.Element {
+  const input = useRef<HTMLInputElement>(null);
+  const isReading = useSignal(false);
+  const take = async (picker: HTMLInputElement): Promise<void> => {
+    const file = picker.files?.[0];
+    if (!file) return;
+    isReading.value = true;
+    await onFile(file).catch(showError);
+    isReading.value = false;
+    // Otherwise picking the same file again would go unnoticed.
+    picker.value = '';
+  };
+  return (
+    <>
+      <Button icon="open" disabled={isReading.value} onClick={() => input.current?.click()}>
+        {isReading.value ? 'Reading…' : children}
+      </Button>
+      <input ref={input} type="file" accept={accept} hidden onChange={(event) => take(event.currentTarget)} />
+    </>
+  );
+}
+
+export function download(name: string, type: string, text: string): void {
+  const href = URL.createObjectURL(new Blob([text], { type }));
+  Object.assign(document.createElement('a'), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}

@@ -1,0 +1,90 @@
+import type { WebSocket } from 'ws';
+import { messageOf, quote, UserError } from '../../core/errors.ts';
+import type { OptionValues } from '../../core/options.ts';
+import { resolveCommand } from '../../engines/resolve-command.ts';
+import { UciClient } from '../../protocol/client.ts';
+import type { Info } from '../../protocol/replies.ts';
+import { type EngineOffer, lineReply, type Order, type Reply } from '../api.ts';
+import { withDefaults } from '../offers.ts';
+import { checkOptions, parseOrder } from './orders.ts';
+
+export interface HostedEngine {
+  offer: EngineOffer;
+  /** From the command line. They may be local, and a page learns only of those that are not. */
+  presets: OptionValues;
+}
+
+export function refuse(socket: WebSocket, reason: string): void {
+  socket.send(JSON.stringify({ type: 'failed', reason } satisfies Reply));
+  socket.close();
+}
+
+/** One page's line to one engine. The engine is a process of its own, so that its crash is not the server's. */
+export class EngineSocket {
+  /** Settles once the socket has closed and the engine's process has gone. */
+  readonly ended: Promise<void>;
+  private readonly closing = new AbortController();
+  private starting?: Promise<UciClient>;
+  private client?: UciClient;
+  private search?: AbortController;
+
+  constructor(
+    private readonly socket: WebSocket,
+    private readonly engines: readonly HostedEngine[],
+  ) {
+    socket.on('message', (data) => this.obey(String(data)).catch((error) => this.fail(messageOf(error))));
+    socket.on('close', () => this.closing.abort());
+    socket.on('error', () => this.closing.abort());
+    this.ended = new Promise((resolve) => this.closing.signal.addEventListener('abort', resolve)).then(async () => {
+      const client = await this.starting?.catch(() => undefined);
+      await client?.close();
+    });
+  }
+
+  private async obey(json: string): Promise<void> {
+    if (this.closing.signal.aborted) return;
+    const order = parseOrder(json);
+    if (order.type === 'start') await this.start(order);
+    else if (order.type === 'think') await this.think(order);
+    else this.search?.abort();
+  }
+
+  private async start({ engine, options }: Order & { type: 'start' }): Promise<void> {
+    if (this.starting) throw new UserError('this socket has its engine already');
+    const hosted = this.engines.find(({ offer }) => offer.name === engine);
+    if (!hosted) throw new UserError(`no engine is named ${quote(engine)}`);
+    const { offer, presets } = hosted;
+    const values = { ...presets, ...withDefaults(offer, checkOptions(offer, options)) };
+    this.starting = UciClient.start(resolveCommand(offer.name), values, undefined, this.closing.signal);
+    this.client = await this.starting;
+    for (const text of this.client.messages) this.send({ type: 'note', text });
+    this.send({ type: 'ready' });
+  }
+
+  private async think({ game, limits }: Order & { type: 'think' }): Promise<void> {
+    const { client } = this;
+    if (!client || this.search) throw new UserError(`the engine is ${client ? 'still thinking' : 'not ready'}`);
+    this.search = new AbortController();
+    const { move } = await client.search(game, limits, {
+      signal: this.search.signal,
+      onInfo: (info) => this.relay(info),
+    });
+    this.search = undefined;
+    if (!move) throw new UserError(client.messages.at(-1)?.replace(/^error: /, '') ?? 'the engine has no move');
+    this.send({ type: 'move', move });
+  }
+
+  private relay({ text, pv, score, depth = 0, nodes = 0, ...info }: Info): void {
+    if (text !== undefined) this.send({ type: 'note', text });
+    else if (pv?.length && score) this.send(lineReply({ ...info, pv, score, depth, nodes }));
+  }
+
+  private send(reply: Reply): void {
+    if (!this.closing.signal.aborted) this.socket.send(JSON.stringify(reply));
+  }
+
+  private fail(reason: string): void {
+    if (!this.closing.signal.aborted) refuse(this.socket, reason);
+    this.closing.abort();
+  }
+}

@@ -1,0 +1,60 @@
+/** Reads the start of an uploaded file, in a thread that can be ended however the file was made. */
+import { parentPort, workerData } from 'node:worker_threads';
+import { makeCoordinates } from '../../core/chess/coordinates.ts';
+import { makeFen } from '../../core/chess/fen.ts';
+import { UserError } from '../../core/errors.ts';
+import type { ReadOptions } from '../../data/entries.ts';
+import { formatOf, readSamples } from '../../data/formats.ts';
+import { readGames } from '../../data/pgn-games.ts';
+import { readPuzzles } from '../../data/puzzles.ts';
+import type { DatasetRow, FileContents, Puzzle } from '../api.ts';
+import { puzzleOfGame, puzzleOfRow } from '../puzzles.ts';
+
+export interface UploadJob {
+  kind: 'puzzles' | 'positions';
+  path: string;
+  /** After this long, what has been found so far will do. */
+  patienceMs: number;
+}
+
+/** What a browser stores with ease. */
+const MAX_ITEMS = { puzzles: 2000, positions: 100_000 };
+const MAX_FAULTS = 3;
+
+/** Yields `undefined` for a game without a puzzle, so that the caller can watch the time. */
+async function* puzzlesIn(path: string, options: ReadOptions): AsyncGenerator<Puzzle | undefined> {
+  const format = await formatOf(path);
+  if (format === 'pgn') for await (const game of readGames(path, options)) yield puzzleOfGame(game);
+  else if (format === 'csv') for await (const row of readPuzzles(path, options)) yield puzzleOfRow(row);
+  else throw new UserError(`${path} is neither PGN nor Lichess's puzzle CSV`);
+}
+
+async function* positionsIn(path: string, options: ReadOptions): AsyncGenerator<DatasetRow> {
+  // Values are not shown, so one that is out of range is no reason to lose its row.
+  for await (const { position, move } of readSamples(path, { ...options, valueScale: 1 })) {
+    yield { fen: makeFen(position), best: move === undefined ? undefined : makeCoordinates(move, position.chess960) };
+  }
+}
+
+async function read({ kind, path, patienceMs }: UploadJob): Promise<FileContents<unknown>> {
+  const contents: FileContents<unknown> = { items: [], isCut: false, skipped: 0, faults: [] };
+  const onSkip = (fault: string): void => {
+    if (++contents.skipped <= MAX_FAULTS) contents.faults.push(fault);
+  };
+  const deadline = performance.now() + patienceMs;
+  try {
+    for await (const item of (kind === 'puzzles' ? puzzlesIn : positionsIn)(path, { onSkip })) {
+      contents.isCut = contents.items.length === MAX_ITEMS[kind] || performance.now() > deadline;
+      if (contents.isCut) break;
+      if (item) contents.items.push(item);
+    }
+  } catch (error) {
+    if (error instanceof UserError && contents.skipped > 0) error.message += ` (${contents.faults[0]})`;
+    throw error;
+  }
+  if (contents.items.length > 0) return contents;
+  const fault = contents.skipped > 0 ? ` (${contents.faults[0]})` : '';
+  throw new UserError(`${path} holds no ${kind === 'puzzles' ? 'game that ends in checkmate' : 'position'}${fault}`);
+}
+
+parentPort?.postMessage(await read(workerData));
