@@ -1,3 +1,4 @@
+// biome-ignore-all lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA makes a grid of a table in just this way
 import { useSignal } from '@preact/signals';
 import type { JSX } from 'preact';
 import { NO_PIECE } from '../../../core/chess/pieces.ts';
@@ -63,6 +64,7 @@ export function Squares(props: SquaresProps): JSX.Element {
     return (
       <td
         key={place}
+        role="gridcell"
         class={classes.filter(Boolean).join(' ')}
         tabIndex={place === focus.value ? 0 : -1}
         aria-label={`${name}, ${piece === NO_PIECE ? 'empty' : pieceName(piece)}${isTarget ? ', legal move' : ''}`}
@@ -81,7 +83,6 @@ export function Squares(props: SquaresProps): JSX.Element {
   };
 
   return (
-    // biome-ignore lint/a11y/noNoninteractiveElementToInteractiveRole: ARIA makes a grid of a table in just this way
     <table class="squares" role="grid" aria-label="Board. Arrow keys move about; Enter lifts a piece or puts it down.">
       <tbody>
         {EIGHT.map((row) => (
