@@ -5,6 +5,8 @@ import { ARENA_COMMANDS } from './commands/arena/index.ts';
 import { benchCommand } from './commands/bench.ts';
 import { dataCommand } from './commands/data/index.ts';
 import { enginesCommand } from './commands/engines.ts';
+import { licensesCommand } from './commands/licenses.ts';
+import { modelCommand } from './commands/model/index.ts';
 import { moveCommand } from './commands/move.ts';
 import { perftCommand } from './commands/perft.ts';
 import { playCommand } from './commands/play.ts';
@@ -23,12 +25,15 @@ const commandsFor = (defaultEngine: string): Command[] => [
   ...ARENA_COMMANDS,
   dataCommand,
   trainCommand,
+  modelCommand,
+  licensesCommand,
 ];
 
 export async function runCli(args: readonly string[], defaultEngine: string): Promise<void> {
   await addCommands(yargs([...args]), commandsFor(defaultEngine))
     .scriptName('rookery')
     .version(VERSION)
+    .option('plugin', { type: 'string', describe: 'Load an evaluator or an engine from an ES module; may be repeated' })
     .locale('en')
     .strict()
     .parserConfiguration({ 'dot-notation': false, 'parse-positional-numbers': false })

@@ -83,6 +83,20 @@ export interface EngineHost {
    * work, which should end soon after a stop. Once the engine is being ended, this neither starts work nor settles.
    */
   runNative?<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Runs an ES module that the user named, and gives its default export. */
+  importPlugin?(path: string): Promise<unknown>;
+}
+
+/** How another thread or process comes by an engine of the user's own. */
+export interface EngineOrigin {
+  /** The engine of ours that it is a variant of. */
+  base?: string;
+  /** Or else the module that defines it. */
+  plugin?: string;
+  /** They hold whatever else is set. */
+  fixedOptions: OptionValues;
+  /** What `rookery` must be started with to have it. */
+  flags: readonly string[];
 }
 
 export interface EngineDefinition {
@@ -92,6 +106,7 @@ export interface EngineDefinition {
   searches: boolean;
   /** Its own options, and the standard ones that it honours. */
   options: readonly Option[];
+  origin?: EngineOrigin;
   /** Loads and warms the engine. Throws a `UserError` if it cannot play, as for a missing model. */
   create(options: OptionValues, host: EngineHost): Promise<Engine>;
 }

@@ -1,7 +1,20 @@
-/** Reads the metadata, inputs, outputs and weights of an ONNX file, without running it. The numbers are the field tags of onnx.proto. */
+/** Reads the metadata, inputs, outputs and weights of an ONNX file, without running it. */
+
 import crc32 from 'crc-32';
 import { PbfReader } from 'pbf';
 import { UserError } from './errors.ts';
+import {
+  DIMENSION,
+  ELEMENT_TYPES,
+  ENTRY,
+  GRAPH,
+  MODEL,
+  SHAPE,
+  TENSOR,
+  TENSOR_TYPE,
+  TYPE,
+  VALUE_INFO,
+} from './onnx-schema.ts';
 
 export interface OnnxTensor {
   name: string;
@@ -28,22 +41,15 @@ export interface OnnxFile {
   weights: OnnxTensor[];
 }
 
-const MODEL = { graph: 7, metadata: 14 };
-const GRAPH = { initializer: 5, input: 11, output: 12 };
-const TENSOR = { dims: 1, dataType: 2, name: 8, rawData: 9, externalData: 13 };
-const VALUE_INFO = { name: 1, type: 2 };
-const TYPE = { tensor: 1 };
-const TENSOR_TYPE = { elementType: 1, shape: 2 };
-const SHAPE = { dimension: 1 };
-const DIMENSION = { length: 1, name: 2 };
-const ENTRY = { key: 1, value: 2 };
-/** By their number in the file. */
-const ELEMENT_TYPES = 'unknown float32 uint8 int8 uint16 int16 int32 int64 string bool float16 float64'.split(' ');
 /** Protobuf's wire type for a packed list, among others. */
 const LENGTH_PREFIXED = 2;
 
 /** Optional. Protobuf has no check of its own, so without it a damaged weight would pass unseen. */
-const CHECKSUM_KEY = 'weights_crc32';
+export const CHECKSUM_KEY = 'weights_crc32';
+
+export function checksumOf(weights: readonly { bytes: Uint8Array }[]): string {
+  return String(weights.reduce((sum, tensor) => crc32.buf(tensor.bytes, sum), 0) >>> 0);
+}
 
 export function readOnnx(bytes: Uint8Array): OnnxFile {
   const reader = new PbfReader(bytes);
@@ -63,8 +69,7 @@ export function readOnnx(bytes: Uint8Array): OnnxFile {
   const weightNames = new Set(file.weights.map(({ name }) => name));
   file.inputs = file.inputs.filter(({ name }) => !weightNames.has(name));
 
-  const checksum = file.weights.reduce((sum, tensor) => crc32.buf(tensor.bytes, sum), 0) >>> 0;
-  if (file.metadata.has(CHECKSUM_KEY) && file.metadata.get(CHECKSUM_KEY) !== String(checksum)) {
+  if (file.metadata.has(CHECKSUM_KEY) && file.metadata.get(CHECKSUM_KEY) !== checksumOf(file.weights)) {
     throw new UserError(`it is damaged: its weights do not match its ${CHECKSUM_KEY}`);
   }
   return file;

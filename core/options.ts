@@ -50,6 +50,10 @@ export function optionValue<O extends Option>(values: OptionValues, option: O): 
   return values[option.name] ?? option.default;
 }
 
+export function hasOption({ options }: { options: readonly Option[] }, name: string): boolean {
+  return options.some((option) => option.name === name);
+}
+
 /** Names match in any case. */
 export function findOption(options: readonly Option[], name: string): Option {
   const option = options.find((candidate) => candidate.name.toLowerCase() === name.toLowerCase());

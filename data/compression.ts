@@ -78,7 +78,7 @@ async function* unpackZstd(packed: Bytes): AsyncGenerator<Buffer> {
   yield* blocks;
 }
 
-async function openZip(path: string): Promise<{ zip: ZipFile; members: Entry[] }> {
+export async function openZip(path: string): Promise<{ zip: ZipFile; members: Entry[] }> {
   const { default: yauzl } = await import('yauzl');
   const zip = await promisify<string, Options, ZipFile>(yauzl.open)(path, { autoClose: false });
   const entries: Entry[] = [];

@@ -4,10 +4,17 @@ import { mlp } from './mlp/definition.ts';
 import { policy } from './policy/definition.ts';
 
 /** The first is the default. A definition is light: an engine's code loads only in its `create`. */
-export const ENGINES: readonly EngineDefinition[] = [mlp, policy];
+const engines: EngineDefinition[] = [mlp, policy];
+export const ENGINES: readonly EngineDefinition[] = engines;
 
 export function findEngine(name: string): EngineDefinition {
   const engine = ENGINES.find((candidate) => candidate.name === name);
   if (engine) return engine;
   throw new UserError(`no engine is named ${quote(name)}; there are ${ENGINES.map((e) => e.name).join(', ')}`);
+}
+
+/** For the user's own engines, at start-up. It takes the place of one with the same name. */
+export function registerEngine(engine: EngineDefinition): void {
+  const place = engines.findIndex(({ name }) => name === engine.name);
+  engines[place < 0 ? engines.length : place] = engine;
 }

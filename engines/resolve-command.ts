@@ -10,7 +10,8 @@ import { ENGINES } from './registry.ts';
  */
 export function resolveCommand(player: string, stockfishPath?: string): Command {
   const text = player.trim();
-  if (ENGINES.some(({ name }) => name === text)) return rookeryCommand('uci', text);
+  const engine = ENGINES.find(({ name }) => name === text);
+  if (engine) return rookeryCommand('uci', text, ...(engine.origin?.flags ?? []));
   if (text === 'stockfish') return { file: findStockfish(stockfishPath), args: [] };
   const splits = programSplits(text);
   for (const { program, rest } of splits) {

@@ -1,9 +1,10 @@
 /** What passes between the main thread and the thread that an engine thinks on. */
-import type { Choice, Report, ThinkRequest } from '../core/engine.ts';
+import type { Choice, EngineOrigin, Report, ThinkRequest } from '../core/engine.ts';
 import type { OptionValues } from '../core/options.ts';
 
 export interface WorkerData {
   engine: string;
+  origin?: EngineOrigin;
   options: OptionValues;
   /** Of the thread's `NativeGate`. */
   gate: SharedArrayBuffer;
@@ -19,7 +20,8 @@ export type FromWorker =
   | { type: 'done'; id: number; choice?: Choice }
   | { type: 'failed'; id: number; reason: string }
   | { type: 'report'; id: number; report: Report }
-  | { type: 'notice'; text: string };
+  | { type: 'notice'; text: string }
+  | { type: 'plugin'; path: string; isImporting: boolean };
 
 export const LOAD_ID = 0;
 export const CLOSE_ID = -1;
@@ -27,12 +29,14 @@ export const CLOSE_ID = -1;
 const STOPPED = 0;
 /** Nanoseconds on the process's monotonic clock, or 0 before the clock starts. */
 const CLOCK_STARTED_AT = 1;
+/** Set whenever the engine turns to its context. */
+const IS_ALIVE = 2;
 
 /** One search's stop flag and clock. They are shared memory, since a thinking thread reads no messages. */
 export class SearchSignals {
   private readonly cells: BigInt64Array;
 
-  constructor(readonly buffer: SharedArrayBuffer = new SharedArrayBuffer(16)) {
+  constructor(readonly buffer: SharedArrayBuffer = new SharedArrayBuffer(24)) {
     this.cells = new BigInt64Array(buffer);
   }
 
@@ -42,6 +46,15 @@ export class SearchSignals {
 
   get isStopped(): boolean {
     return Atomics.load(this.cells, STOPPED) !== 0n;
+  }
+
+  showLife(): void {
+    Atomics.store(this.cells, IS_ALIVE, 1n);
+  }
+
+  /** Whether the engine has shown life since this was last asked. */
+  takeSignOfLife(): boolean {
+    return Atomics.exchange(this.cells, IS_ALIVE, 0n) !== 0n;
   }
 
   startClock(): void {

@@ -7,6 +7,8 @@ import type { Turn } from './turn.ts';
 
 /** An engine that is still thinking this long after its move was played has hung. */
 const HANG_TIMEOUT_MS = 1000;
+/** A plugin is likelier to have hung than to be late, and the wait comes out of the next move. */
+const PLUGIN_HANG_TIMEOUT_MS = 250;
 /** For loading, and for clearing between games. */
 const HOUSEKEEPING_TIMEOUT_MS = 60_000;
 
@@ -88,8 +90,11 @@ export class EngineRunner {
         const worker = this.worker?.isAlive ? this.worker : this.restart();
         await worker.loaded;
         if (turn.isAnswered) return;
+        turn.plugin = worker.plugin;
         const choice = worker.think(request, hardMs, turn.signals, (report) => turn.report(report));
-        void turn.answer.then(() => this.guard(worker, choice, HANG_TIMEOUT_MS));
+        void turn.answer.then(() =>
+          this.guard(worker, choice, worker.plugin ? PLUGIN_HANG_TIMEOUT_MS : HANG_TIMEOUT_MS),
+        );
         turn.choose(await choice);
       } catch (error) {
         if (this.isClosed) return;
@@ -119,7 +124,7 @@ export class EngineRunner {
 
   private restart(): EngineWorker {
     void this.worker?.terminate('its options changed');
-    const data = { engine: this.definition.name, options: this.startOptions };
+    const data = { engine: this.definition.name, origin: this.definition.origin, options: this.startOptions };
     const worker = new EngineWorker(this.workerEntry, data, this.notify);
     this.worker = worker;
     this.hasFailedToLoad = false;

@@ -1,8 +1,11 @@
 /** The worker's side: loads one engine, and answers the main thread's requests in turn. */
+
 import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { Choice, Engine, EngineDefinition } from '../core/engine.ts';
+import type { Choice, Engine, EngineDefinition, EngineHost, ThinkContext } from '../core/engine.ts';
 import { messageOf } from '../core/errors.ts';
+import type { OptionValues } from '../core/options.ts';
+import { createPluginEngine } from '../core/plugin/plugin-engine.ts';
 import { nodeHost } from './engine-host.ts';
 import {
   CLOSE_ID,
@@ -13,6 +16,7 @@ import {
   type WorkerData,
 } from './engine-messages.ts';
 import { NativeGate } from './native-gate.ts';
+import { captureOutput } from './thread-output.ts';
 
 function post(message: FromWorker): void {
   parentPort?.postMessage(message);
@@ -33,21 +37,47 @@ async function answer(id: number, work: () => Promise<Choice | undefined>): Prom
 async function think(
   engine: Engine,
   { id, request, hardMs, signals: buffer }: ToWorker & { type: 'think' },
+  fixedOptions?: OptionValues,
 ): Promise<Choice> {
   const signals = new SearchSignals(buffer);
-  return engine.think(request, {
-    shouldStop: () => signals.isStopped || (signals.elapsedMs ?? -1) >= hardMs,
-    now: () => signals.elapsedMs ?? 0,
-    report: (report) => post({ type: 'report', id, report }),
-  });
+  const now = (): number | undefined => {
+    signals.showLife();
+    return signals.elapsedMs;
+  };
+  const context: ThinkContext = {
+    shouldStop: () => signals.isStopped || (now() ?? -1) >= hardMs,
+    now: () => now() ?? 0,
+    report: (report) => {
+      signals.showLife();
+      post({ type: 'report', id, report });
+    },
+  };
+  return engine.think({ ...request, options: { ...request.options, ...fixedOptions } }, context);
+}
+
+/** The main thread hears of a plugin before it runs, so that it can name one that then hangs or exits. */
+function threadHost(gate: SharedArrayBuffer): EngineHost {
+  const host = nodeHost(notify, new NativeGate(gate));
+  return {
+    ...host,
+    importPlugin(path) {
+      post({ type: 'plugin', path, isImporting: true });
+      return host.importPlugin(path).finally(() => post({ type: 'plugin', path, isImporting: false }));
+    },
+  };
 }
 
 export async function serveEngine(findEngine: (name: string) => EngineDefinition): Promise<void> {
-  const { engine: name, options, gate } = workerData as WorkerData;
+  const { engine: name, origin, options: given, gate } = workerData as WorkerData;
+  const options = { ...given, ...origin?.fixedOptions };
   const requests = on(parentPort as MessagePort, 'message') as AsyncIterable<[ToWorker]>;
+  const allowOutputAgain = captureOutput(notify);
   let engine!: Engine;
   await answer(LOAD_ID, async () => {
-    engine = await findEngine(name).create(options, nodeHost(notify, new NativeGate(gate)));
+    const host = threadHost(gate);
+    engine = await (origin?.plugin
+      ? createPluginEngine(origin.plugin, options, host)
+      : findEngine(origin?.base ?? name).create(options, host));
     return undefined;
   });
 
@@ -55,10 +85,11 @@ export async function serveEngine(findEngine: (name: string) => EngineDefinition
   let hasThought = false;
   for await (const [message] of requests) {
     if (message.type === 'close') break;
+    allowOutputAgain();
     await answer(message.id, async () => {
       const needsClearing = hasThought;
       hasThought = message.type === 'think';
-      if (message.type === 'think') return think(engine, message);
+      if (message.type === 'think') return think(engine, message, origin?.fixedOptions);
       if (needsClearing) engine.newGame?.();
       return undefined;
     });

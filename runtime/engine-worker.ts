@@ -2,7 +2,8 @@ import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import type { Choice, Report, ThinkRequest } from '../core/engine.ts';
-import { messageOf, UserError } from '../core/errors.ts';
+import { quote, UserError } from '../core/errors.ts';
+import { cannotLoad, describeThrown } from '../core/plugin/plugin.ts';
 import {
   CLOSE_ID,
   type FromWorker,
@@ -12,9 +13,13 @@ import {
   type WorkerData,
 } from './engine-messages.ts';
 import { NativeGate } from './native-gate.ts';
+import { IMPORT_TIMED_OUT, IMPORT_TIMEOUT_MS } from './plugin-import.ts';
 
 /** For an engine's own `close`. */
 const CLOSE_TIMEOUT_MS = 500;
+/** Without a time limit no deadline would ever rescue the move from a plugin that has hung. */
+const SILENCE_TIMEOUT_MS = 5000;
+const SILENCE_POLL_MS = 250;
 
 interface OpenRequest {
   resolve(choice?: Choice): void;
@@ -25,12 +30,15 @@ interface OpenRequest {
 /** The main thread's handle on one engine in a thread of its own. Requests fail with a `UserError`. */
 export class EngineWorker {
   readonly loaded: Promise<unknown>;
+  /** The path of the user's code that runs in it, if any. */
+  plugin?: string;
   private readonly worker: Worker;
   private readonly open = new Map<number, OpenRequest>();
   private readonly gate = new NativeGate();
   private lastId = LOAD_ID;
   private hasLoaded = false;
   private ended?: Promise<void>;
+  private importTimer?: NodeJS.Timeout;
   private death?: Error;
 
   /** `entry` is a script that calls `serveEngine`. */
@@ -47,10 +55,12 @@ export class EngineWorker {
     this.worker = new Worker(entry, { workerData: { ...data, gate: this.gate.buffer }, stdout: true });
     this.worker.once('exit', this.gate.holdProcessExit());
     createInterface({ input: this.worker.stdout }).on('line', notify);
-    this.worker.on('message', (message: FromWorker) =>
-      message.type === 'notice' ? notify(message.text) : this.receive(message),
-    );
-    this.worker.on('error', (error) => this.die(messageOf(error)));
+    this.worker.on('message', (message: FromWorker) => {
+      if (message.type === 'notice') notify(message.text);
+      else if (message.type === 'plugin') this.watchImport(message);
+      else this.receive(message);
+    });
+    this.worker.on('error', (error) => this.die(describeThrown(error)));
     this.worker.on('exit', (code) => this.die(`its thread exited with code ${code}`));
   }
 
@@ -64,7 +74,9 @@ export class EngineWorker {
     signals: SearchSignals,
     onReport: (report: Report) => void,
   ): Promise<Choice | undefined> {
-    return this.send({ type: 'think', id: ++this.lastId, request, hardMs, signals: signals.buffer }, onReport);
+    const choice = this.send({ type: 'think', id: ++this.lastId, request, hardMs, signals: signals.buffer }, onReport);
+    if (this.plugin && hardMs === Infinity) void this.watchForSilence(signals, choice);
+    return choice;
   }
 
   async newGame(): Promise<void> {
@@ -88,6 +100,23 @@ export class EngineWorker {
     await this.worker.terminate();
   }
 
+  private watchImport({ path, isImporting }: FromWorker & { type: 'plugin' }): void {
+    this.plugin = path;
+    clearTimeout(this.importTimer);
+    if (isImporting) this.importTimer = setTimeout(() => this.terminate(IMPORT_TIMED_OUT), IMPORT_TIMEOUT_MS).unref();
+  }
+
+  private async watchForSilence(signals: SearchSignals, thinking: Promise<unknown>): Promise<void> {
+    let silentMs = 0;
+    const timer = setInterval(() => {
+      silentMs = signals.takeSignOfLife() ? 0 : silentMs + SILENCE_POLL_MS;
+      if (silentMs >= SILENCE_TIMEOUT_MS)
+        void this.terminate(`it hung for ${SILENCE_TIMEOUT_MS / 1000} s, and is replaced`);
+    }, SILENCE_POLL_MS);
+    await thinking.catch(() => {});
+    clearInterval(timer);
+  }
+
   private send(message: ToWorker, onReport?: (report: Report) => void): Promise<Choice | undefined> {
     if (this.death) return Promise.reject(this.death);
     this.worker.postMessage(message);
@@ -99,7 +128,7 @@ export class EngineWorker {
   }
 
   /** A late message finds no open request, and is dropped. */
-  private receive(message: Exclude<FromWorker, { type: 'notice' }>): void {
+  private receive(message: Extract<FromWorker, { id: number }>): void {
     const request = this.open.get(message.id);
     if (message.type !== 'report') this.open.delete(message.id);
     if (message.type === 'report') request?.onReport?.(message.report);
@@ -107,8 +136,15 @@ export class EngineWorker {
     else request?.reject(new UserError(message.reason));
   }
 
+  private blame(reason: string): UserError {
+    if (!this.plugin) return new UserError(reason);
+    return this.hasLoaded
+      ? new UserError(`the plugin ${quote(this.plugin, 400)}: ${reason}`)
+      : cannotLoad(this.plugin, reason);
+  }
+
   private die(reason: string): void {
-    this.death ??= new UserError(reason);
+    this.death ??= this.blame(reason);
     for (const request of this.open.values()) request.reject(this.death);
     this.open.clear();
   }

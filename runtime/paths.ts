@@ -15,3 +15,6 @@ const PACKAGE_ROOT = findPackageRoot(dirname(fileURLToPath(import.meta.url)));
 export function assetPath(path: string): string {
   return join(PACKAGE_ROOT, path);
 }
+
+/** The licences of the packages inside a build. */
+export const NOTICES_ASSET = 'dist/third-party-notices.txt';

@@ -35,6 +35,8 @@ export class Turn {
   readonly answer: Promise<Choice | undefined>;
   readonly signals = new SearchSignals();
   isAnswered = false;
+  /** The path of the user's code that is thinking, if any. It is named when the answer is late. */
+  plugin?: string;
 
   private resolve!: (choice?: Choice) => void;
   private readonly position?: Position;
@@ -181,7 +183,11 @@ export class Turn {
     if (this.isAnswered || delayMs > MAX_TIMER_MS) return;
     const timeOut = (): void => {
       if (this.isAnswered) return;
-      if (this.lastReport) this.listener.onDebug?.('the engine has not answered: playing its last best move');
+      if (this.plugin)
+        this.listener.onNotice(
+          `the plugin ${quote(this.plugin, 400)} has not returned in time: playing the best move so far`,
+        );
+      else if (this.lastReport) this.listener.onDebug?.('the engine has not answered: playing its last best move');
       else if (this.held) this.listener.onNotice('the engine had no move in time: playing one without a search');
       this.give();
     };

@@ -1,4 +1,5 @@
-/** Builds dist/: the commands, the engine worker, each engine, the SIMD kernels, and a copy of ONNX Runtime. */
+/** Builds dist/: the commands, the engine worker, each engine, the API, the SIMD kernels, and a copy of ONNX Runtime. */
+import { execFileSync } from 'node:child_process';
 import { chmod, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
 import { basename, dirname, join } from 'node:path';
 import commonjsModule from '@rollup/plugin-commonjs';
@@ -9,8 +10,10 @@ import { transform } from 'esbuild';
 import { type Plugin, rollup } from 'rollup';
 import { KERNELS_ASSET } from '../engines/mlp/kernels.ts';
 import manifest from '../package.json' with { type: 'json' };
-import { assetPath } from '../runtime/paths.ts';
+import { assetPath, NOTICES_ASSET } from '../runtime/paths.ts';
 import { buildPage } from './build-page.ts';
+import { UNBUNDLED_PACKAGES } from './installed-packages.ts';
+import { packageNotices } from './notices.ts';
 import { vendorOnnxRuntime } from './vendor-onnxruntime.ts';
 
 // Their declarations describe the CommonJS builds, whose default export lies one level deeper.
@@ -48,7 +51,7 @@ const separateEngines: Plugin = {
 async function bundle(input: Record<string, string>): Promise<void> {
   const build = await rollup({
     input,
-    external: /^node:/,
+    external: [/^node:/, ...UNBUNDLED_PACKAGES],
     makeAbsoluteExternalsRelative: false,
     plugins: [
       separateEngines,
@@ -97,11 +100,22 @@ async function compileKernels(): Promise<void> {
   if (error) throw new Error(`the kernels did not compile:\n${stderr}`);
 }
 
+/** The API is a bundle apart, so that a plugin loads nothing else. Its types keep the layout of the source. */
+async function buildApi(): Promise<void> {
+  await bundle({ api: assetPath('core/plugin/api.ts') });
+  const tsc = assetPath('node_modules/typescript/bin/tsc');
+  execFileSync(process.execPath, [tsc, '--project', assetPath('scripts/tsconfig.api.json')], {
+    stdio: ['ignore', 2, 2],
+  });
+}
+
 await rm(DIST, { recursive: true, force: true });
 await mkdir(DIST);
 await bundle({ main: assetPath('bin/main.ts'), ...(await workerEntries()) });
 for (const [name, entry] of engineEntries) await bundle({ [name]: entry });
+await buildApi();
 await compileKernels();
 await buildPage(join(DIST, 'play'), { 'app.js': 'play/page/main.ts' });
 await vendorOnnxRuntime();
+await writeFile(assetPath(NOTICES_ASSET), packageNotices());
 await writeLaunchers();

@@ -2,10 +2,10 @@
  * What a standalone executable runs first. Threads and WebAssembly load from real files, so it unpacks the package
  * that it carries, once for each build, and starts that.
  */
-import { mkdirSync, mkdtempSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
-import { dirname, join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { getAsset, getRawAsset } from 'node:sea';
 import { pathToFileURL } from 'node:url';
 import { gunzipSync } from 'node:zlib';
@@ -69,10 +69,27 @@ function unpack(): string {
   }
 }
 
+/** An executable's own script cannot use import(), but a file on disk can. */
+function start(root: string, script: string): void {
+  createRequire(script)(join(root, 'import.cjs'))(pathToFileURL(script).href);
+}
+
+/** `fork` takes this executable for Node, and gives it a script. It may be any that the parent has unpacked. */
+function forkedScript(parentRoot: string): string | undefined {
+  const script = process.argv[2];
+  return parentRoot && process.send && script?.startsWith(parentRoot + sep) ? script : undefined;
+}
+
 try {
-  const root = unpack();
-  // An executable's own script cannot use import(), but a file on disk can.
-  createRequire(join(root, index.entry))(join(root, 'import.cjs'))(pathToFileURL(join(root, index.entry)).href);
+  const parentRoot = process.env.ROOKERY_UNPACKED ?? '';
+  const forked = forkedScript(parentRoot);
+  if (forked) start(parentRoot, forked);
+  else {
+    // Node gives a module its real path, and so that is what a `fork` will name.
+    const root = realpathSync(unpack());
+    process.env.ROOKERY_UNPACKED = root;
+    start(root, join(root, index.entry));
+  }
 } catch (error) {
   console.error(`rookery: cannot unpack; set ROOKERY_CACHE to a folder that can be written (${error})`);
   process.exitCode = 1;

@@ -1,6 +1,7 @@
 /** Plans the training of a language model, and sorts its examples into two files for the trainer. */
-import { createWriteStream, mkdtempSync, rmSync } from 'node:fs';
+
 import { once } from 'node:events';
+import { createWriteStream, mkdtempSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { finished } from 'node:stream/promises';
 import { quote, UserError } from '../core/errors.ts';
@@ -34,7 +35,11 @@ interface Split {
 }
 
 /** Whole games are held out, and always the second, so that a small file has some on each side. */
-async function splitExamples({ files, validation }: PotatoSettings, folder: string, options: ReadOptions): Promise<Split> {
+async function splitExamples(
+  { files, validation }: PotatoSettings,
+  folder: string,
+  options: ReadOptions,
+): Promise<Split> {
   const paths = ['training', 'held-out'].map((name) => join(folder, `${name}.jsonl`));
   const sides = paths.map((path) => createWriteStream(path));
   const written = Promise.all(sides.map((side) => finished(side)));
@@ -44,11 +49,15 @@ async function splitExamples({ files, validation }: PotatoSettings, folder: stri
   const firstGames: number[] = [];
   for (const path of files) {
     for await (const { prompt, answer, game = counts[0] + counts[1], template } of readExamples(path, options)) {
-      if (templates.add(template).size > 1) throw new UserError(`${path} has prompts of another template than those before them`);
+      if (templates.add(template).size > 1)
+        throw new UserError(`${path} has prompts of another template than those before them`);
       if (firstGames.length < 2 && !firstGames.includes(game)) firstGames.push(game);
-      const side = firstGames.includes(game) ? firstGames.indexOf(game) : Number(new Random(game).fraction() < validation);
+      const side = firstGames.includes(game)
+        ? firstGames.indexOf(game)
+        : Number(new Random(game).fraction() < validation);
       counts[side]++;
-      if (!sides[side].write(`${JSON.stringify([prompt, answer])}\n`)) await Promise.race([once(sides[side], 'drain'), written]);
+      if (!sides[side].write(`${JSON.stringify([prompt, answer])}\n`))
+        await Promise.race([once(sides[side], 'drain'), written]);
     }
   }
   for (const side of sides) side.end();
@@ -58,11 +67,17 @@ async function splitExamples({ files, validation }: PotatoSettings, folder: stri
 }
 
 /** The plan is good while `work` runs. */
-export async function withPotatoPlan(settings: PotatoSettings, options: ReadOptions, work: (plan: TrainingPlan) => Promise<void>): Promise<void> {
+export async function withPotatoPlan(
+  settings: PotatoSettings,
+  options: ReadOptions,
+  work: (plan: TrainingPlan) => Promise<void>,
+): Promise<void> {
   const { model, output, quantize, converter, validation } = settings;
   if (!/\.gguf$/i.test(output)) throw new UserError(`--output must end in .gguf, not ${quote(output, 400)}`);
-  if ('width' in model && model.width % WIDTH_STEP !== 0) throw new UserError(`--width must be a multiple of ${WIDTH_STEP}, not ${model.width}`);
-  if (converter !== undefined && !isFile(converter)) throw new UserError(`there is no converter at ${quote(converter, 400)}`);
+  if ('width' in model && model.width % WIDTH_STEP !== 0)
+    throw new UserError(`--width must be a multiple of ${WIDTH_STEP}, not ${model.width}`);
+  if (converter !== undefined && !isFile(converter))
+    throw new UserError(`there is no converter at ${quote(converter, 400)}`);
   // Beside the output, since the system's temporary folder may be small.
   const folder = mkdtempSync(join(dirname(output), '.examples-'));
   const removeFolder = (): void => rmSync(folder, { recursive: true, force: true });

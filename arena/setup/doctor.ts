@@ -4,7 +4,9 @@ import { promisify } from 'node:util';
 import { NEW_GAME } from '../../core/chess/game.ts';
 import type { EngineDefinition } from '../../core/engine.ts';
 import { isUserError, quote, UserError } from '../../core/errors.ts';
-import type { OptionValues } from '../../core/options.ts';
+import { hasOption, type OptionValues } from '../../core/options.ts';
+import { loadLibrary } from '../../runtime/onnx/library.ts';
+import { installedDevices } from '../../runtime/onnx/providers.ts';
 import { findProgram } from '../../runtime/programs.ts';
 import { findStockfish } from '../../runtime/stockfish.ts';
 import { Referee } from '../match/referee.ts';
@@ -22,6 +24,7 @@ export interface Check {
 const TRIAL_MOVE_MS = 200;
 const GPU_QUERY_TIMEOUT_MS = 10_000;
 const REINSTALL = 'in a checkout, run "npm ci"; otherwise install Rookery again';
+const MEND_OWN_RUNTIME = 'set ROOKERY_ONNXRUNTIME to the folder of the package onnxruntime-node, or unset it';
 const GET_STOCKFISH =
   'install it ("apt install stockfish", "brew install stockfish" or stockfishchess.org), or give its path in --stockfish or STOCKFISH_PATH';
 
@@ -34,12 +37,14 @@ async function trialMove(engine: string, options: OptionValues, venue: Venue): P
   const seat = new Seat({ engine, options, limits }, venue);
   try {
     const client = await seat.newGame();
+    const notices = [...client.messages];
     const { move } = await client.search(NEW_GAME, limits, { timeoutMs: searchTimeoutMs(seat) });
     const error = reportedError(client);
     if (error) throw new CannotLoad(error);
     const san = new Referee(NEW_GAME.fen).play(move ?? '');
     if (!san) throw new UserError(`${client.name} answers ${quote(move ?? '0000', 20)}, which is no legal move`);
-    return `${client.name} plays 1. ${san}`;
+    const device = notices.find((notice) => notice.startsWith('the network runs on'));
+    return `${client.name} plays 1. ${san}${device ? ` (${device})` : ''}`;
   } finally {
     await seat.close();
   }
@@ -48,10 +53,6 @@ async function trialMove(engine: string, options: OptionValues, venue: Venue): P
 function failure(name: string, error: unknown, remedy: string): Check {
   if (!isUserError(error)) throw error;
   return { name, status: 'failed', detail: error.message, remedy };
-}
-
-function hasOption({ options }: EngineDefinition, name: string): boolean {
-  return options.some((option) => option.name === name);
 }
 
 /** An engine is the only judge of its model, so the model is checked by having the engine load it and move. */
@@ -88,14 +89,19 @@ export async function checkStockfish(venue: Venue): Promise<Check> {
   }
 }
 
-/** An engine that can run on a GPU has a `Device` option, and its own check has tried the provider that it chose. */
-export async function checkGpu(engines: readonly EngineDefinition[]): Promise<Check> {
-  const users = engines.filter((engine) => hasOption(engine, 'Device')).map(({ name }) => name);
-  const use =
-    users.length > 0
-      ? `the Device option of ${users.join(', ')} picks a provider`
-      : 'no engine here uses a GPU provider';
-  return { name: 'gpu', status: 'ok', detail: `${use}; ${await describeNvidiaGpus()}` };
+/** A provider that is installed may still lack its driver. An engine's own check tells where its network ran. */
+export async function checkGpu(): Promise<Check> {
+  const name = 'gpu';
+  let devices: string[];
+  try {
+    devices = installedDevices(loadLibrary());
+  } catch (error) {
+    return failure(name, error, process.env.ROOKERY_ONNXRUNTIME ? MEND_OWN_RUNTIME : REINSTALL);
+  }
+  const nvidia = await describeNvidiaGpus();
+  const detail = `providers installed: ${devices.join(', ')}; ${nvidia}`;
+  const couldUseCuda = nvidia.startsWith('found') && process.platform === 'linux' && !devices.includes('cuda');
+  return { name, status: 'ok', detail: couldUseCuda ? `${detail}; docs/devices.md tells how to add cuda` : detail };
 }
 
 async function describeNvidiaGpus(): Promise<string> {

@@ -15,6 +15,12 @@ export interface EngineProgram {
 }
 
 export function engineProgram(engine: EngineDefinition): EngineProgram {
+  if (engine.origin?.flags.length === 0) return { file: process.execPath };
+  if (engine.origin) {
+    throw new UserError(
+      'a config needs a program: make one with "npm run package -- --plugin FILE", or give an evaluator as --option Plugin=FILE',
+    );
+  }
   const name = `rookery-${engine.name}`;
   if (!isSea()) return { file: assetPath(`dist/${name}.js`), interpreter: process.execPath };
   const file = findProgram(join(dirname(process.execPath), name));

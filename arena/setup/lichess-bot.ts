@@ -2,13 +2,15 @@ import { readFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import type { EngineDefinition } from '../../core/engine.ts';
 import type { OptionValues } from '../../core/options.ts';
+import { ENGINES } from '../../engines/registry.ts';
 import { assetPath } from '../../runtime/paths.ts';
 import { engineProgram } from './installation.ts';
 
 /** The engine's file in lichess-bot-config/, with this installation's paths and the user's options. */
 export async function lichessBotConfig(engine: EngineDefinition, options: OptionValues): Promise<string> {
   const { parseDocument } = await import('yaml');
-  const template = await readFile(assetPath(`lichess-bot-config/${engine.name}.yml`), 'utf8');
+  const model = engine.origin ? (engine.origin.base ?? ENGINES[0].name) : engine.name;
+  const template = await readFile(assetPath(`lichess-bot-config/${model}.yml`), 'utf8');
   const config = parseDocument(template);
   const { file, interpreter } = engineProgram(engine);
   config.setIn(['engine', 'dir'], dirname(file));

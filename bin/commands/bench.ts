@@ -1,5 +1,6 @@
 import { type BenchResult, bench } from '../../arena/bench.ts';
-import { parseAssignments } from '../../core/options.ts';
+import { UserError } from '../../core/errors.ts';
+import { hasOption, parseAssignments } from '../../core/options.ts';
 import { BENCH_POSITIONS } from '../../core/search/bench-positions.ts';
 import { allOptions } from '../../core/standard-options.ts';
 import { findEngine } from '../../engines/registry.ts';
@@ -8,6 +9,9 @@ import { UciClient } from '../../protocol/client.ts';
 import { type Command, defineCommand } from '../define-command.ts';
 import { integerFlag, jsonFlag, optionFlag, textFlag } from '../flags.ts';
 import { withProgress } from '../progress.ts';
+import { networkBenchFlags, runNetworkBench } from './bench-network.ts';
+
+const DEPTH = 13;
 
 /** It ends in the line that OpenBench reads, which is always our own engine's. */
 function describe(ours: BenchResult, peer?: BenchResult): string {
@@ -20,17 +24,28 @@ function describe(ours: BenchResult, peer?: BenchResult): string {
 export const benchCommand = (defaultEngine: string): Command =>
   defineCommand(
     'bench',
-    'Measure search speed on fixed positions',
+    "Measure the speed of a search, or of an engine's network",
     (parser) =>
       parser.options({
         engine: { ...textFlag('The engine'), default: defaultEngine },
-        depth: { ...integerFlag('depth', 'Plies to search in each position', 1, 100), default: 13 },
+        depth: integerFlag('depth', `Plies to search in each position; ${DEPTH} for an engine with no Device`, 1, 100),
         peer: textFlag('A UCI command to run in turn on the same positions'),
+        ...networkBenchFlags,
         option: optionFlag,
         json: jsonFlag,
       }),
-    async ({ engine, depth, peer, option, json }) => {
-      const options = parseAssignments(allOptions(findEngine(engine)), option);
+    async (args) => {
+      const { engine, depth = DEPTH, peer, option, json } = args;
+      const definition = findEngine(engine);
+      const options = parseAssignments(allOptions(definition), option);
+      const isOfNetwork = hasOption(definition, 'Device') && args.depth === undefined;
+      if (isOfNetwork && peer !== undefined) throw new UserError(`--peer needs a --depth for ${engine}`);
+      if (isOfNetwork) return runNetworkBench(definition, options, args);
+      if (args.device || args.batchSize || args.seconds) {
+        throw new UserError(
+          '--device, --batch-size and --seconds are for an engine with a Device, and without --depth',
+        );
+      }
       const engines = [await UciClient.start(resolveCommand(engine), options)];
       try {
         if (peer !== undefined) engines.push(await UciClient.start(resolveCommand(peer)));

@@ -51,6 +51,7 @@ export class AlphaBeta {
   private quiescenceDepth = 0;
   private selective = true;
   private shouldStop = (): boolean => false;
+  private nodesPerPoll = NODES_PER_POLL;
   private nodesUntilPoll = 0;
   private readonly history = new History();
   private readonly frames = Array.from({ length: MAX_PLY + 2 }, () => new Frame(this.history));
@@ -74,7 +75,8 @@ export class AlphaBeta {
     this.shouldStop = settings.shouldStop;
     this.nodes = this.selectiveDepth = 0;
     this.nodeLimit = Infinity;
-    this.nodesUntilPoll = NODES_PER_POLL;
+    this.nodesPerPoll = this.evaluator.mayBeSlow ? 1 : NODES_PER_POLL;
+    this.nodesUntilPoll = this.nodesPerPoll;
     this.aborted = false;
     for (const frame of this.frames) frame.picker.clearKillers();
     this.table.startSearch();
@@ -295,7 +297,7 @@ export class AlphaBeta {
   private countNode(): void {
     if (++this.nodes >= this.nodeLimit) this.aborted = true;
     if (--this.nodesUntilPoll > 0) return;
-    this.nodesUntilPoll = NODES_PER_POLL;
+    this.nodesUntilPoll = this.nodesPerPoll;
     this.aborted ||= this.shouldStop();
   }
 }

@@ -1,4 +1,5 @@
 import type { EngineDefinition } from '../../core/engine.ts';
+import { PLUGIN } from '../../core/plugin/plugin.ts';
 import { HASH } from '../../core/standard-options.ts';
 import { EVALUATOR, MODEL, QUIESCENCE_DEPTH } from './options.ts';
 
@@ -6,6 +7,6 @@ export const mlp: EngineDefinition = {
   name: 'mlp',
   description: 'Alpha-beta search over material and a small network',
   searches: true,
-  options: [EVALUATOR, MODEL, QUIESCENCE_DEPTH, HASH],
+  options: [EVALUATOR, MODEL, PLUGIN, QUIESCENCE_DEPTH, HASH],
   create: async (options, host) => (await import('./engine.ts')).createEngine(options, host),
 };

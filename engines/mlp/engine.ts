@@ -1,14 +1,20 @@
+import { FEATURES_782 } from '../../core/encoding/inputs.ts';
+import { PIECE_SQUARE_ENCODING } from '../../core/encoding/piece-square.ts';
 import type { Engine, EngineHost } from '../../core/engine.ts';
 import type { Evaluator } from '../../core/evaluation/evaluator.ts';
 import { materialEvaluator } from '../../core/evaluation/material.ts';
 import { mobilityEvaluator } from '../../core/evaluation/mobility.ts';
-import { loadModel } from '../../core/model-file.ts';
+import { checkEncoding, loadModel } from '../../core/model-file.ts';
+import { readOnnx } from '../../core/onnx-file.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
+import { PLUGIN } from '../../core/plugin/plugin.ts';
+import { loadPluginEvaluator } from '../../core/plugin/plugin-evaluator.ts';
 import { AlphaBeta } from '../../core/search/alpha-beta.ts';
 import { BENCH_POSITIONS } from '../../core/search/bench-positions.ts';
 import { HashTable } from '../../core/search/hash-table.ts';
 import { searchIteratively } from '../../core/search/iterative-deepening.ts';
 import { HASH } from '../../core/standard-options.ts';
+import { ChesslmEvaluator } from './chesslm.ts';
 import { MlpEvaluator } from './evaluator.ts';
 import { KERNELS_ASSET } from './kernels.ts';
 import { readModel } from './model.ts';
@@ -20,12 +26,15 @@ const WARM_UP_NODES = 5000;
 
 export async function createEngine(options: OptionValues, host: EngineHost): Promise<Engine> {
   const table = new HashTable(host.allocate(optionValue(options, HASH) * 2 ** 20));
-  const tree = new AlphaBeta(await createEvaluator(options, host), table);
+  const evaluator = await createEvaluator(options, host);
+  const tree = new AlphaBeta(evaluator, table);
   const engine = {
     think: (request, context) =>
       searchIteratively(tree, request, context, optionValue(request.options, QUIESCENCE_DEPTH)),
     newGame: () => tree.clear(),
   } satisfies Engine;
+  // Such an evaluator could take any time over the warm-up.
+  if (evaluator.mayBeSlow) return engine;
 
   for (const fen of BENCH_POSITIONS) {
     const game = { fen, moves: [], chess960: false };
@@ -39,9 +48,15 @@ export async function createEngine(options: OptionValues, host: EngineHost): Pro
 }
 
 async function createEvaluator(options: OptionValues, host: EngineHost): Promise<Evaluator> {
+  const plugin = optionValue(options, PLUGIN);
+  if (plugin) return loadPluginEvaluator(host, plugin);
   const name = optionValue(options, EVALUATOR);
   if (name === 'material') return materialEvaluator;
   if (name === 'mobility') return mobilityEvaluator;
-  const model = await loadModel(host, optionValue(options, MODEL), SHIPPED_MODEL, readModel);
-  return new MlpEvaluator(model, await host.readAsset(KERNELS_ASSET));
+  const kernelCode = await host.readAsset(KERNELS_ASSET);
+  return loadModel(host, optionValue(options, MODEL), SHIPPED_MODEL, (bytes) => {
+    const file = readOnnx(bytes);
+    const isChesslm = checkEncoding(file, [PIECE_SQUARE_ENCODING, FEATURES_782.name]) === FEATURES_782.name;
+    return isChesslm ? new ChesslmEvaluator(file) : new MlpEvaluator(readModel(file), kernelCode);
+  });
 }

@@ -2,7 +2,7 @@
 import { PIECE_SQUARE_ENCODING, PIECE_SQUARE_FEATURES } from '../../core/encoding/piece-square.ts';
 import { UserError } from '../../core/errors.ts';
 import { checkEncoding, checkFormatVersion } from '../../core/model-file.ts';
-import { floatWeights, readOnnx } from '../../core/onnx-file.ts';
+import { floatWeights, type OnnxFile } from '../../core/onnx-file.ts';
 
 export const MODEL_FORMAT_VERSION = 1;
 
@@ -33,8 +33,7 @@ export interface MlpModel {
 }
 
 /** Throws a `UserError` that says what is wrong with the file. */
-export function readModel(bytes: Uint8Array): MlpModel {
-  const file = readOnnx(bytes);
+export function readModel(file: OnnxFile): MlpModel {
   checkEncoding(file, [PIECE_SQUARE_ENCODING]);
   checkFormatVersion(file, MODEL_FORMAT_VERSION);
   const width = file.weights.find(({ name }) => name === 'feature_bias')?.shape[0] ?? 0;

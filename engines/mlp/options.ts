@@ -12,7 +12,7 @@ export const EVALUATOR: ComboOption = {
 
 export const MODEL: StringOption = {
   name: 'Model',
-  description: 'An ONNX file from `rookery train mlp`, in place of the shipped network.',
+  description: 'An ONNX file from `rookery train mlp` or `rookery model import`, in place of the shipped network.',
   type: 'string',
   default: '',
   local: true,

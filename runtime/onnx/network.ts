@@ -4,7 +4,7 @@ import { quote, UserError } from '../../core/errors.ts';
 import type { Device, Network, NetworkSettings, Tensor } from '../../core/network.ts';
 import type { NativeGate } from '../native-gate.ts';
 import { type Library, loadLibrary, reasonOf } from './library.ts';
-import { AUTOMATIC_DEVICES, whyUnavailable } from './providers.ts';
+import { AUTOMATIC_DEVICES, tryInChild, whyUnavailable } from './providers.ts';
 
 /** Only what is fatal is logged: every other failure is thrown as well, and told in our own words. */
 const LOG_SEVERITY = 4;
@@ -39,7 +39,8 @@ class OnnxNetwork implements Network {
     if (!device) return this.moveTo('cpu', 'no GPU provider that auto tries is installed');
     if (device === 'cpu') return this.moveTo('cpu', 'Device asks for it');
     try {
-      const obstacle = whyUnavailable(this.library, device);
+      let obstacle = whyUnavailable(this.library, device);
+      if (device === 'webgpu') obstacle ??= await tryInChild({ bytes: this.bytes, device });
       if (obstacle) throw new Error(obstacle);
       await this.moveTo(device, wanted === 'auto' ? 'auto found it' : 'Device asks for it');
     } catch (error) {
@@ -92,6 +93,7 @@ class OnnxNetwork implements Network {
     try {
       this.session = await this.library.InferenceSession.create(this.bytes, this.sessionOptions(device));
     } catch (error) {
+      if (device !== 'cpu') throw error;
       throw new UserError(`ONNX Runtime refuses it: ${reasonOf(error)}`);
     }
     this.device = device;

@@ -1,11 +1,16 @@
 /** Which execution providers this installation has. */
+
+import { fork } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Device } from '../../core/network.ts';
+import { DEVICES, type Device } from '../../core/network.ts';
+import { assetPath } from '../paths.ts';
 import { BINARIES, type Library, libraryFolder } from './library.ts';
 
 /** What `auto` tries. TensorRT takes minutes to start, and WebGPU can crash a process that has no adapter. */
 export const AUTOMATIC_DEVICES: readonly Device[] = ['cuda', 'dml', 'coreml'];
+
+const TRIAL_TIMEOUT_MS = 30_000;
 
 /** Why a device cannot be used, as far as that shows without trying it. */
 export function whyUnavailable(library: Library, device: Device): string | undefined {
@@ -14,4 +19,30 @@ export function whyUnavailable(library: Library, device: Device): string | undef
   const isInstalled =
     provider.bundled || existsSync(join(libraryFolder(), BINARIES, `libonnxruntime_providers_${device}.so`));
   return isInstalled ? undefined : 'its provider is not installed';
+}
+
+export function installedDevices(library: Library): Device[] {
+  return DEVICES.filter((device) => !whyUnavailable(library, device));
+}
+
+export interface Trial {
+  bytes: Uint8Array;
+  device: Device;
+}
+
+/** Gives why a network does not load on a device, if it does not. A process that WebGPU has failed in crashes at exit. */
+export function tryInChild(trial: Trial): Promise<string | undefined> {
+  const child = fork(assetPath('dist/device-trial.worker.js'), {
+    execArgv: [],
+    serialization: 'advanced',
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    timeout: TRIAL_TIMEOUT_MS,
+    killSignal: 'SIGKILL',
+  });
+  return new Promise<string | undefined>((resolve) => {
+    child.on('message', (failure) => resolve(String(failure) || undefined));
+    child.on('error', (error) => resolve(error.message));
+    child.on('exit', () => resolve('a trial of it crashed or hung'));
+    child.send(trial);
+  }).finally(() => child.kill('SIGKILL'));
 }

@@ -30,7 +30,7 @@ export const doctorCommand = defineCommand(
     for (const engine of engines) {
       checks.push(await checkEngine(engine, parseAssignments(allOptions(engine), args.option), venue));
     }
-    checks.push(await checkStockfish(venue), await checkGpu(engines));
+    checks.push(await checkStockfish(venue), await checkGpu());
     const ok = checks.every(({ status }) => status !== 'failed');
     printResult({ ok, checks }, checks.flatMap(describeCheck), args.json);
     if (!ok) process.exitCode = 1;

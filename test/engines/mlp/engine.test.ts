@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { UserError } from '../../../core/errors.ts';
+import { readOnnx } from '../../../core/onnx-file.ts';
 import { readModel } from '../../../engines/mlp/model.ts';
 import { assetPath } from '../../../runtime/paths.ts';
 import { rookery, rookeryJson, scratchFolder } from '../../support/cli.ts';
@@ -57,17 +58,17 @@ test.each([
   ['a later version', replaced('format_version\x12\x011', 'format_version\x12\x012'), 'format version is "2"'],
   ['a missing layer', replaced(/output_bias/g, 'output_gone'), 'no weights named output_bias'],
 ])('%s is refused', (_, bytes, cause) => {
-  expect(() => readModel(bytes)).toThrow(cause);
+  expect(() => readModel(readOnnx(bytes))).toThrow(cause);
 });
 
 test('a mutated model is refused, or has the same weights', () => {
-  const original = readModel(model);
+  const original = readModel(readOnnx(model));
   // The file's structure lies at its two ends.
   const offset = fc.integer({ min: -700, max: 700 }).map((at) => (at + model.length) % model.length);
   const holds = (at, byte) => {
     let read;
     try {
-      read = readModel(new Uint8Array(model).fill(byte, at, at + 1));
+      read = readModel(readOnnx(new Uint8Array(model).fill(byte, at, at + 1)));
     } catch (error) {
       return error instanceof UserError;
     }

@@ -38,7 +38,7 @@ function referenceCorrection(file, width) {
 
 describe.each(['models/mlp.onnx', 'test/engines/mlp/fixtures/version-1.onnx'])('%s', (path) => {
   const bytes = readFileSync(assetPath(path));
-  const model = readModel(bytes);
+  const model = readModel(readOnnx(bytes));
   const fresh = new MlpEvaluator(model, kernels);
   const evaluateAfresh = (position) => {
     fresh.reset(position);

@@ -1,0 +1,5 @@
+import { defineGroup } from '../../define-command.ts';
+import { importCommand } from './import.ts';
+import { infoCommand } from './info.ts';
+
+export const modelCommand = defineGroup('model', 'Inspect and obtain models', [infoCommand, importCommand]);

@@ -1,0 +1,32 @@
+/** `--plugin` is taken out before the command line is parsed, since what it loads decides the names and defaults. */
+import { resolve } from 'node:path';
+import { UserError } from '../core/errors.ts';
+import { addPlugin } from '../engines/custom-engines.ts';
+import { ENGINES } from '../engines/registry.ts';
+
+const FLAG = '--plugin';
+
+/** Gives the other arguments, and the engine that commands are now to use unless told otherwise. */
+export async function applyPlugins(
+  given: readonly string[],
+  defaultEngine: string,
+): Promise<{ args: string[]; engine: string }> {
+  const args: string[] = [];
+  const files = new Map<string, string>();
+  for (let at = 0; at < given.length; at++) {
+    if (given[at] !== FLAG && !given[at].startsWith(`${FLAG}=`)) {
+      args.push(given[at]);
+      continue;
+    }
+    const file = given[at] === FLAG ? given[++at] : given[at].slice(FLAG.length + 1);
+    if (!file || file.startsWith('--')) throw new UserError(`${FLAG} needs a file`);
+    files.set(resolve(file), file);
+  }
+
+  // To start `rookery-convnet` is to choose convnet, but to start `rookery` is to choose nothing.
+  const isChosen = (name: string): boolean =>
+    args.includes(name) || args.includes(`--engine=${name}`) || (name === defaultEngine && name !== ENGINES[0].name);
+  let engine = defaultEngine;
+  for (const file of files.values()) engine = (await addPlugin(file, isChosen)) ?? engine;
+  return { args, engine };
+}

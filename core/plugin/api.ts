@@ -1,0 +1,21 @@
+/** What `import ... from 'rookery'` gives. docs/plugins.md is the guide. */
+import type { EnginePlugin, EvaluatorPlugin } from './plugin.ts';
+
+export type { Game } from '../chess/game.ts';
+export type { Outcome } from '../chess/outcome.ts';
+export type { Choice, Engine, EngineHost, Report, Score, ThinkContext, ThinkRequest, Wdl } from '../engine.ts';
+export type { Limits } from '../limits.ts';
+export type { Device, Network, NetworkSettings, Tensor } from '../network.ts';
+export type { Option, OptionValues } from '../options.ts';
+export type { EnginePlugin, EvaluatorPlugin, Plugin } from './plugin.ts';
+export { type PieceLetter, type PlacedPiece, type PositionView, positionOf } from './position-view.ts';
+
+/** Gives back its argument, so that an editor knows the types inside it. */
+export function defineEvaluator(plugin: EvaluatorPlugin): EvaluatorPlugin {
+  return plugin;
+}
+
+/** Gives back its argument, so that an editor knows the types inside it. */
+export function defineEngine(plugin: EnginePlugin): EnginePlugin {
+  return plugin;
+}

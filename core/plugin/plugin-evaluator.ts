@@ -1,0 +1,59 @@
+import type { Position } from '../chess/position.ts';
+import type { EngineHost } from '../engine.ts';
+import { quote } from '../errors.ts';
+import type { Evaluator } from '../evaluation/evaluator.ts';
+import { materialBalance } from '../evaluation/material.ts';
+import { MAX_EVALUATION } from '../search/score.ts';
+import { cannotLoad, describeThrown, type EvaluatorPlugin, isEvaluator, loadPlugin } from './plugin.ts';
+import { viewOf } from './position-view.ts';
+
+export async function loadPluginEvaluator(host: EngineHost, path: string): Promise<PluginEvaluator> {
+  const plugin = await loadPlugin(host, path);
+  if (!isEvaluator(plugin))
+    throw cannotLoad(path, 'it is a whole engine, and not an evaluator: start it with --plugin');
+  return new PluginEvaluator(plugin, host.notify);
+}
+
+/** A plugin as a search's evaluator. Where the plugin fails, material stands in, and the user is told once a move. */
+export class PluginEvaluator implements Evaluator {
+  readonly mayBeSlow = true;
+  private hasComplained = false;
+
+  constructor(
+    private readonly plugin: EvaluatorPlugin,
+    private readonly notify: (text: string) => void,
+  ) {}
+
+  /** The next fault is worth telling again. */
+  reset(): void {
+    this.hasComplained = false;
+  }
+
+  evaluate(position: Position): number {
+    const view = viewOf(position);
+    let fault: string;
+    try {
+      const score: unknown = this.plugin.evaluate(view);
+      if (typeof score === 'number' && !Number.isNaN(score)) {
+        return Math.round(Math.max(-MAX_EVALUATION, Math.min(MAX_EVALUATION, score))) | 0;
+      }
+      // Its rejection would end the thread.
+      if (score instanceof Promise) score.catch(() => {});
+      fault = `returned ${describeScore(score)}`;
+    } catch (thrown) {
+      fault = `threw ${quote(describeThrown(thrown), 300)}`;
+    }
+    if (!this.hasComplained) {
+      this.notify(`error: the plugin ${quote(this.plugin.name)} ${fault} for ${view.fen()}; material stands in`);
+    }
+    this.hasComplained = true;
+    return materialBalance(position.board, position.side);
+  }
+}
+
+function describeScore(score: unknown): string {
+  if (score instanceof Promise) return 'a promise, though evaluate cannot be async,';
+  return Number.isNaN(score) || score === undefined || score === null
+    ? String(score)
+    : `a value of type ${typeof score}`;
+}

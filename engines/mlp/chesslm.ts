@@ -1,0 +1,61 @@
+/** chesslm's network: 782 features, one tanh layer, and a correction to material, all from White's view. */
+import { WHITE } from '../../core/chess/pieces.ts';
+import type { Position } from '../../core/chess/position.ts';
+import { FEATURES_782 } from '../../core/encoding/inputs.ts';
+import type { Evaluator } from '../../core/evaluation/evaluator.ts';
+import { materialBalance } from '../../core/evaluation/material.ts';
+import { checkFormatVersion } from '../../core/model-file.ts';
+import { floatWeights, type OnnxFile } from '../../core/onnx-file.ts';
+
+const FORMAT_VERSION = 1;
+export const CHESSLM_WIDTH = 128;
+/** Centipawns for a correction of 1. chesslm's value is the tanh of centipawns over this. */
+export const CHESSLM_SCALE = 600;
+export const CHESSLM_METADATA = { encoding: FEATURES_782.name, format_version: String(FORMAT_VERSION) };
+
+/**
+ * Gives what lies inside chesslm's last tanh, which ranks positions alike and is in centipawns. One position differs
+ * from the last in few features, so only their rows are added to the hidden layer's sums.
+ */
+export class ChesslmEvaluator implements Evaluator {
+  private readonly hiddenWeights: Float32Array;
+  private readonly hiddenBias: Float32Array;
+  private readonly outputWeights: Float32Array;
+  private readonly outputBias: number;
+  private readonly features = new Float32Array(FEATURES_782.size);
+  /** The features that `sums` are for. */
+  private readonly summed = new Float32Array(FEATURES_782.size);
+  /** In double precision, so that a search's millions of updates leave no error worth a centipawn. */
+  private readonly sums = new Float64Array(CHESSLM_WIDTH);
+
+  /** Throws a `UserError` that says what is wrong with the file. */
+  constructor(file: OnnxFile) {
+    checkFormatVersion(file, FORMAT_VERSION);
+    this.hiddenWeights = floatWeights(file, 'w1', [FEATURES_782.size, CHESSLM_WIDTH]);
+    this.hiddenBias = floatWeights(file, 'b1', [CHESSLM_WIDTH]);
+    this.outputWeights = floatWeights(file, 'w2', [CHESSLM_WIDTH, 1]);
+    this.outputBias = floatWeights(file, 'b2', [1])[0];
+    this.reset();
+  }
+
+  reset(): void {
+    this.summed.fill(0);
+    this.sums.set(this.hiddenBias);
+  }
+
+  evaluate(position: Position): number {
+    const { features, summed, sums, hiddenWeights, outputWeights } = this;
+    FEATURES_782.encode(position, features, 0);
+    for (let feature = 0; feature < features.length; feature++) {
+      const change = features[feature] - summed[feature];
+      if (change === 0) continue;
+      summed[feature] = features[feature];
+      const row = feature * CHESSLM_WIDTH;
+      for (let unit = 0; unit < CHESSLM_WIDTH; unit++) sums[unit] += change * hiddenWeights[row + unit];
+    }
+    let correction = this.outputBias;
+    for (let unit = 0; unit < CHESSLM_WIDTH; unit++) correction += Math.tanh(sums[unit]) * outputWeights[unit];
+    const whiteLead = materialBalance(position.board, WHITE) + Math.round(CHESSLM_SCALE * correction);
+    return position.side === WHITE ? whiteLead : 0 - whiteLead;
+  }
+}

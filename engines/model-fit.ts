@@ -1,0 +1,37 @@
+/** Which engines play an ONNX file. An engine is the only judge of its model, so each is asked to load it. */
+import { existsSync } from 'node:fs';
+import type { EngineDefinition } from '../core/engine.ts';
+import { messageOf, quote, UserError } from '../core/errors.ts';
+import { hasOption, type OptionValues, parseAssignments } from '../core/options.ts';
+import { allOptions } from '../core/standard-options.ts';
+import { EngineRunner } from '../runtime/engine-runner.ts';
+import { assetPath } from '../runtime/paths.ts';
+import { ENGINES } from './registry.ts';
+
+export function onnxEngines(): EngineDefinition[] {
+  return ENGINES.filter(({ name }) => existsSync(assetPath(`models/${name}.onnx`)));
+}
+
+/** `assignments` are further options, as `Name=Value`. Throws each engine's reason if none of them plays it. */
+export async function enginesThatPlay(
+  path: string,
+  engines: readonly EngineDefinition[],
+  assignments: readonly string[],
+): Promise<EngineDefinition[]> {
+  const players: EngineDefinition[] = [];
+  const reasons: string[] = [];
+  for (const engine of engines) {
+    const runner = new EngineRunner(engine, () => {});
+    try {
+      const onCpu: OptionValues = hasOption(engine, 'Device') ? { Device: 'cpu' } : {};
+      await runner.ready({ ...onCpu, ...parseAssignments(allOptions(engine), assignments), Model: path });
+      players.push(engine);
+    } catch (error) {
+      reasons.push(`${engine.name}: ${messageOf(error).replace(`cannot use the model ${quote(path, 400)}: `, '')}`);
+    } finally {
+      await runner.close();
+    }
+  }
+  if (players.length === 0) throw new UserError(`cannot play ${quote(path, 400)}. ${reasons.join('. ')}`);
+  return players;
+}

@@ -1,0 +1,10 @@
+/** A process of its own: tries to load a network on a device, and answers with why it failed, or with ''. */
+import { loadLibrary, reasonOf } from './library.ts';
+import type { Trial } from './providers.ts';
+
+process.once('message', async ({ bytes, device }: Trial) => {
+  const failure = await loadLibrary()
+    .InferenceSession.create(bytes, { executionProviders: [device] })
+    .then(() => '', reasonOf);
+  process.send?.(failure);
+});

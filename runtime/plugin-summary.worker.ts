@@ -1,0 +1,20 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import { messageOf } from '../core/errors.ts';
+import { isEvaluator, loadPlugin, type Plugin } from '../core/plugin/plugin.ts';
+import { importPlugin } from './plugin-import.ts';
+import type { PluginSummary } from './plugin-summary.ts';
+import { captureOutput } from './thread-output.ts';
+
+function summarise(plugin: Plugin): PluginSummary {
+  const { name } = plugin;
+  const description = typeof plugin.description === 'string' ? plugin.description : undefined;
+  if (isEvaluator(plugin)) return { kind: 'evaluator', name, description, searches: true, options: [] };
+  const options = (plugin.options ?? []).map((option) => ({ ...option, description: option.description ?? '' }));
+  return { kind: 'engine', name, description, searches: plugin.searches === true, options };
+}
+
+// What it prints is shown when the engine loads it.
+captureOutput(() => {});
+// Otherwise a top-level await that never settles would end the thread, with a code that says nothing.
+parentPort?.on('message', () => {});
+parentPort?.postMessage(await loadPlugin({ importPlugin }, workerData).then(summarise, messageOf));

@@ -1,0 +1,53 @@
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { assetPath } from '../runtime/paths.ts';
+import { rookery, rookeryJson, scratchFolder } from './support/cli.ts';
+import { writePlugin } from './support/plugins.ts';
+
+const example = (name) => assetPath(`examples/${name}`);
+
+test('the evaluator, which the guide quotes, opens towards the centre', async () => {
+  const { move } = await rookeryJson(['move', '--plugin', example('centre.mjs'), '--depth', 1]);
+  expect(move).toMatch(/^(b1c3|g1f3)$/);
+  const source = readFileSync(example('centre.mjs'), 'utf8').replace(/^\/\/.*\n/, '');
+  expect(readFileSync(assetPath('docs/plugins.md'), 'utf8')).toContain(source);
+});
+
+test('the whole engine runs from any folder, obeys its option, and sees a mate', async () => {
+  const plugin = writePlugin(readFileSync(example('greedy.mjs')));
+  const moveIn = async (fen, ...flags) =>
+    rookeryJson(['move', '--plugin', plugin, '--fen', fen, '--depth', 2, ...flags]);
+  const guardedPawn = '4k3/8/2p5/3p4/8/8/8/3QK3 w - - 0 1';
+  expect((await moveIn(guardedPawn)).move).not.toBe('d1d5');
+  expect((await moveIn(guardedPawn, '--option', 'Careful=false')).move).toBe('d1d5');
+  expect(await moveIn('6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1')).toMatchObject({ move: 'a1a8', score: { mate: 1 } });
+});
+
+test('the two plugins play a match', async () => {
+  const plugins = ['--plugin', example('centre.mjs'), '--plugin', example('greedy.mjs')];
+  const flags = ['--depth', 2, '--games', 2, '--concurrency', 1];
+  const { code, stdout, stderr } = await rookery(['match', 'centre', 'greedy', ...plugins, ...flags], {
+    cwd: scratchFolder(),
+  });
+  expect(code, stderr).toBe(0);
+  expect(stdout).toMatch(/Rookery centre.*Rookery greedy/s);
+  expect(stdout.match(/illegal moves 0, crashes 0/g)).toHaveLength(2);
+});
+
+test("the package's types accept the example, and catch a mistake", () => {
+  const folder = scratchFolder();
+  mkdirSync(join(folder, 'node_modules'));
+  symlinkSync(assetPath('.'), join(folder, 'node_modules/rookery'), 'junction');
+  copyFileSync(example('greedy.mjs'), join(folder, 'greedy.mjs'));
+  writeFileSync(
+    join(folder, 'typed.mts'),
+    `import { defineEvaluator } from 'rookery';
+     // @ts-expect-error: a piece is no score
+     export default defineEvaluator({ name: 'typed', evaluate: (position) => position.pieceAt('e4') });`,
+  );
+  const flags = ['--strict', '--noEmit', '--allowJs', '--checkJs', '--module', 'nodenext', 'greedy.mjs', 'typed.mts'];
+  const tsc = assetPath('node_modules/typescript/bin/tsc');
+  expect(execFileSync(process.execPath, [tsc, ...flags], { cwd: folder, encoding: 'utf8' })).toBe('');
+});
