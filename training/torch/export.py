@@ -2,6 +2,7 @@
 
 import io
 import warnings
+import zlib
 
 import onnx
 import torch
@@ -16,6 +17,13 @@ def serialize(model: onnx.ModelProto, metadata: dict[str, str]) -> bytes:
     onnx.helper.set_model_props(model, metadata)
     onnx.checker.check_model(model, full_check=True)
     return bytes(model.SerializeToString())
+
+
+def serialize_graph(graph: onnx.GraphProto, metadata: dict[str, str]) -> bytes:
+    """For a graph whose weights an engine reads by itself, and so checks against a checksum."""
+    model = onnx.helper.make_model(graph, ir_version=8, opset_imports=[onnx.helper.make_opsetid("", OPSET)])
+    checksum = zlib.crc32(b"".join(tensor.raw_data for tensor in graph.initializer))
+    return serialize(model, metadata | {"weights_crc32": str(checksum)})
 
 
 def export_module(

@@ -1,6 +1,5 @@
 """The mlp engine's network, (768 -> H)x2 -> 1 with a squared clipped ReLU. It learns a correction to material."""
 
-import zlib
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +10,7 @@ from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
 
-from export import OPSET, serialize
+from export import serialize_graph
 
 # Centipawns for an output of 1. It keeps both layers' weights at a size that suits one learning rate.
 OUTPUT_SCALE = 400.0
@@ -114,6 +113,4 @@ def export_onnx(state: dict[str, Tensor], metadata: dict[str, str]) -> bytes:
         [helper.make_tensor_value_info("correction", TensorProto.FLOAT, ["batch", 1])],
         [numpy_helper.from_array(array, name) for name, array in (weights | bounds).items()],
     )
-    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", OPSET)])
-    checksum = zlib.crc32(b"".join(tensor.raw_data for tensor in graph.initializer))
-    return serialize(model, metadata | {"weights_crc32": str(checksum)})
+    return serialize_graph(graph, metadata)

@@ -1,17 +1,55 @@
+import { UserError } from '../../../core/errors.ts';
 import { MAX_WIDTH, WIDTH_STEP } from '../../../engines/mlp/model.ts';
+import { planChesslm } from '../../../training/chesslm.ts';
 import { planMlp } from '../../../training/train-mlp.ts';
 import { defineCommand } from '../../define-command.ts';
 import { integerFlag } from '../../flags.ts';
 import { runTraining } from './run-training.ts';
 import { filesArgument, trainingFlags } from './training-flags.ts';
 
+const HIDDEN = 256;
+const USUAL = {
+  rookery: { epochs: 5, batchSize: 2048, learningRate: 0.002, validation: 0.01 },
+  chesslm: { epochs: 20, batchSize: 256, learningRate: 0.001, validation: 0.1 },
+};
+const ARCHITECTURES = ['rookery', 'chesslm'] as const;
+
+/** A flag whose default follows `--arch`. */
+function byArchitecture<Flag extends { default: number }>(
+  { default: _, ...flag }: Flag,
+  key: keyof typeof USUAL.rookery,
+) {
+  return { ...flag, defaultDescription: `${USUAL.rookery[key]}; ${USUAL.chesslm[key]} for chesslm` };
+}
+
+const flags = trainingFlags(USUAL.rookery);
+
 export const mlpCommand = defineCommand(
   'mlp <files..>',
   "Fit the mlp engine's network to scored positions",
   (parser) =>
     parser.positional('files', filesArgument).options({
-      hidden: { ...integerFlag('hidden', "Hidden units for each side's view", WIDTH_STEP, MAX_WIDTH), default: 256 },
-      ...trainingFlags({ epochs: 5, batchSize: 2048, learningRate: 0.002 }),
+      arch: { choices: ARCHITECTURES, default: ARCHITECTURES[0], describe: 'The design of the network' },
+      hidden: {
+        ...integerFlag('hidden', "Hidden units for each side's view", WIDTH_STEP, MAX_WIDTH),
+        defaultDescription: String(HIDDEN),
+      },
+      ...flags,
+      epochs: byArchitecture(flags.epochs, 'epochs'),
+      'batch-size': byArchitecture(flags['batch-size'], 'batchSize'),
+      'learning-rate': byArchitecture(flags['learning-rate'], 'learningRate'),
+      validation: byArchitecture(flags.validation, 'validation'),
     }),
-  (args) => runTraining(args, planMlp(args)),
+  (args) => {
+    const { arch, files, hidden } = args;
+    if (arch === 'chesslm' && hidden !== undefined)
+      throw new UserError("chesslm's network has one size: leave --hidden out");
+    const plan = arch === 'chesslm' ? planChesslm(files) : planMlp({ files, hidden: hidden ?? HIDDEN });
+    const usual = USUAL[arch];
+    const { epochs = usual.epochs, batchSize = usual.batchSize, learningRate = usual.learningRate } = args;
+    return runTraining(
+      { ...args, epochs, batchSize, learningRate, validation: args.validation ?? usual.validation },
+      plan,
+    );
+  },
 );
