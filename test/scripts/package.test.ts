@@ -1,32 +1,84 @@
-import { execFileSync } from 'node:child_process';
-import { copyFileSync, readdirSync, truncateSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { spawnSync } from 'node:child_process';
+import { copyFileSync, readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { assetPath } from '../../runtime/paths.ts';
 import { scratchFolder } from '../support/cli.ts';
+import { writePlugin } from '../support/plugins.ts';
 import { expectLegal, startUci } from '../support/uci.ts';
 
-test('the packaged engine plays alone in an empty folder, with no Node on the PATH', { timeout: 600_000 }, async () => {
-  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts'], { cwd: assetPath('.'), stdio: 'pipe' });
-  const folder = scratchFolder();
-  const name = process.platform === 'win32' ? 'rookery-mlp.exe' : 'rookery-mlp';
-  copyFileSync(assetPath(`release/${name}`), join(folder, name));
-  const expectPlays = async (cache) => {
-    const uci = startUci(join(folder, name), [], { cwd: folder, env: { PATH: '', ROOKERY_CACHE: cache } });
-    uci.child.stdin.end('go depth 5\n');
-    const { move, last } = await uci.go();
-    expectLegal(move);
-    expect(last).toMatch(/^info depth 5 /);
-    expect(await uci.exited).toBe(0);
-  };
+const SLOW = { timeout: 600_000 };
+const EXTENSION = process.platform === 'win32' ? '.exe' : '';
+const runPackage = (...args) =>
+  spawnSync(process.execPath, ['--import', 'tsx', 'scripts/package.ts', ...args], {
+    cwd: assetPath('.'),
+    encoding: 'utf8',
+  });
 
+/** Makes one executable, and copies it to an empty folder. It is started there, with no Node on the PATH. */
+function makeExecutable(name, ...args) {
+  const { status, stderr } = runPackage(...args);
+  expect(status, stderr).toBe(0);
+  const folder = scratchFolder();
+  const file = join(folder, name + EXTENSION);
+  copyFileSync(assetPath(`release/${name}${EXTENSION}`), file);
+  if (!name.startsWith('rookery')) rmSync(assetPath(`release/${name}${EXTENSION}`));
   const cache = join(folder, 'cache');
+  const start = (args = [], ROOKERY_CACHE = cache) =>
+    startUci(file, args, { cwd: folder, env: { PATH: '', ROOKERY_CACHE } });
+  return { folder, cache, start };
+}
+
+/** Gives the commands as its whole input, and expects a legal move and a clean exit. */
+async function play(uci, ...commands) {
+  uci.child.stdin.end(`${commands.join('\n')}\n`);
+  const result = await uci.go();
+  expectLegal(result.move);
+  expect(result.text).not.toContain('error:');
+  expect(await uci.exited).toBe(0);
+  return result;
+}
+
+test('an executable plays alone, with its networks and with plugins', SLOW, async () => {
+  const { folder, cache, start } = makeExecutable('rookery-mlp', '--only', 'rookery-mlp');
+  const expectPlays = async (cache) =>
+    expect((await play(start([], cache), 'go depth 5')).last).toMatch(/^info depth 5 /);
+
   await Promise.all([cache, cache, cache].map(expectPlays));
   expect(readdirSync(cache)).toHaveLength(1);
-
   truncateSync(join(cache, readdirSync(cache)[0], 'models/mlp.onnx'), 10);
   await expectPlays(cache);
-
   writeFileSync(join(folder, 'file'), '');
   await expectPlays(join(folder, 'file', 'no folder can be made here'));
+
+  for (const name of ['centre.mjs', 'greedy.mjs']) copyFileSync(assetPath(`examples/${name}`), join(folder, name));
+  await play(start(), 'setoption name Plugin value centre.mjs', 'go depth 2');
+  expect((await play(start(['--plugin', 'greedy.mjs']), 'uci', 'go depth 2')).text).toContain('id name Rookery greedy');
+});
+
+test('a plugin becomes an executable, with what it imports and its assets', SLOW, async () => {
+  const plugin = writePlugin(`
+    import { readFileSync } from 'node:fs';
+    import { bonus } from './bonus.mjs';
+    const square = readFileSync(new URL('./square.txt', import.meta.url), 'utf8');
+    export default { name: 'Fond of edges', evaluate: (position) => (position.pieceAt(square) ? -bonus : 0) };`);
+  const [helper, asset] = ['bonus.mjs', 'square.txt'].map((name) => join(dirname(plugin), name));
+  writeFileSync(helper, 'export const bonus = 77;');
+  writeFileSync(asset, 'h4');
+  const { start } = makeExecutable('Fond-of-edges', '--plugin', plugin, '--asset', asset);
+  rmSync(dirname(plugin), { recursive: true });
+  const { text } = await play(start(), 'uci', 'go depth 1');
+  expect(text).toMatch(/id name Rookery Fond-of-edges .*score cp 77 .*bestmove h2h4/s);
+  expect(text).not.toMatch(/option name (Model|Plugin)/);
+});
+
+test('a plugin or a model that cannot play is refused in one line', () => {
+  for (const [flag, cause] of [
+    ['--plugin', 'SyntaxError'],
+    ['--model', 'not an ONNX file'],
+  ]) {
+    const { status, stderr } = runPackage(flag, writePlugin('export default {'));
+    expect(stderr).toMatch(new RegExp(`^rookery: .*mine.mjs.*${cause}.*\\n$`));
+    expect(status).toBe(1);
+  }
 });
