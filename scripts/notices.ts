@@ -5,8 +5,8 @@ import manifest from '../package.json' with { type: 'json' };
 import { assetPath } from '../runtime/paths.ts';
 import { type InstalledPackage, withDependencies } from './installed-packages.ts';
 
-/** Those development dependencies whose code is copied into dist/. */
-const COPIED_PACKAGES = ['onnxruntime-node', 'cm-chessboard', 'idb-keyval', 'preact'];
+/** Those development dependencies whose code is copied into dist/. The browser board lists its own. */
+const COPIED_PACKAGES = ['onnxruntime-node'];
 const NOTICE_FILE = /^(licen[cs]e|copying|notice|third-?party-?notices)/i;
 
 function notice(title: string, text: string): string {

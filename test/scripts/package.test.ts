@@ -51,6 +51,12 @@ test('an executable plays alone, with its networks and with plugins', SLOW, asyn
   writeFileSync(join(folder, 'file'), '');
   await expectPlays(join(folder, 'file', 'no folder can be made here'));
 
+  // The executable has no CUDA provider. WebGPU's trial is a fork of the executable itself.
+  const policyOn = async (device) =>
+    (await play(start(['uci', 'policy']), `setoption name Device value ${device}`, 'go depth 1')).text;
+  expect(await policyOn('cuda')).toContain('info string the network runs on cpu, since cuda failed: ');
+  expect(await policyOn('webgpu')).toMatch(/runs on (webgpu|cpu, since webgpu failed: (?!a trial))/);
+
   for (const name of ['centre.mjs', 'greedy.mjs']) copyFileSync(assetPath(`examples/${name}`), join(folder, name));
   await play(start(), 'setoption name Plugin value centre.mjs', 'go depth 2');
   expect((await play(start(['--plugin', 'greedy.mjs']), 'uci', 'go depth 2')).text).toContain('id name Rookery greedy');
