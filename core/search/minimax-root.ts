@@ -1,0 +1,98 @@
+/** The root of the batched minimax: iterative deepening, what to report, and when to stop. */
+import { makeCoordinates } from '../chess/coordinates.ts';
+import { replay } from '../chess/game.ts';
+import type { Move } from '../chess/move.ts';
+import type { Choice, ThinkContext, ThinkRequest } from '../engine.ts';
+import type { EvaluationQueue } from './evaluation-queue.ts';
+import { MinimaxNode, type MinimaxSettings, MinimaxTree } from './minimax.ts';
+import { rootMoves } from './root-moves.ts';
+import { INFINITE, isMate, MATE, toScore } from './score.ts';
+
+const MAX_DEPTH = 64;
+/** Up to this many moves, `go mate` tries every line. Beyond, it keeps to the beam. */
+const MAX_EXHAUSTIVE_MATE = 3;
+
+interface Line {
+  node: MinimaxNode;
+  /** The root move, then the replies expected. */
+  moves: Move[];
+  score: number;
+  depth: number;
+}
+
+export async function searchMinimax(
+  queue: EvaluationQueue,
+  settings: MinimaxSettings,
+  request: ThinkRequest,
+  context: ThinkContext,
+): Promise<Choice> {
+  const { limits } = request;
+  const position = replay(request.game);
+  const { moves, priors, centipawns } = await queue.start(position);
+  const priorOf = (move: Move): number => priors?.[moves.indexOf(move)] ?? 0;
+  let candidates = rootMoves(position, limits.searchMoves)
+    .sort((a, b) => priorOf(b) - priorOf(a))
+    .map((move) => new MinimaxNode(move));
+  const lineCount = Math.min(request.lineCount, candidates.length);
+  const namesOf = (line: readonly Move[]): string[] => line.map((move) => makeCoordinates(move, position.chess960));
+
+  const isExhaustive = (limits.mate ?? Infinity) <= MAX_EXHAUSTIVE_MATE;
+  const lastDepth = Math.min(MAX_DEPTH, limits.depth ?? Infinity, 2 * (limits.mate ?? Infinity) - 1);
+  const tree = new MinimaxTree(position, queue, isExhaustive ? { ...settings, beam: Infinity } : settings);
+
+  let lines: Line[] = [];
+  for (let depth = 1; ; depth++) {
+    // The first iteration is exempt, so that even a limit of one node gives a searched move.
+    const nodeLimit = depth > 1 ? (limits.nodes ?? Infinity) : Infinity;
+    const isSpent = (): boolean => tree.nodes >= nodeLimit || context.shouldStop();
+    let certain: Line[];
+    do {
+      tree.startPass(nodeLimit);
+      certain = passOverRoot(tree, candidates, centipawns, depth, lineCount);
+      await queue.run();
+    } while (tree.guesses > 0 && !isSpent());
+
+    // The lines of the last iteration are searched first, so once they are certain, any that beats them counts.
+    if (certain.length === lineCount) lines = certain;
+    candidates = [...new Set([...lines.map(({ node }) => node), ...candidates])];
+    const { nodes, selectiveDepth } = tree;
+    lines.forEach(({ moves, score, depth }, at) => {
+      context.report({ pv: namesOf(moves), rank: at + 1, score: toScore(score), depth, selectiveDepth, nodes });
+    });
+
+    const isSolved = lines.every(({ score }) => isMate(score) && MATE - Math.abs(score) <= depth);
+    const isForced = candidates.length === 1 && !limits.searchMoves && request.softMs < Infinity;
+    const isOver = nodes >= (limits.nodes ?? Infinity) || context.now() >= request.softMs || context.shouldStop();
+    if (depth >= lastDepth || isSolved || isForced || isOver) break;
+  }
+  const [move, ponder] = namesOf(lines[0]?.moves ?? [candidates[0].move]);
+  return { move, ponder };
+}
+
+/** Gives the best lines among the moves that came before the first guess, best first. */
+function passOverRoot(
+  tree: MinimaxTree,
+  candidates: readonly MinimaxNode[],
+  standing: number,
+  depth: number,
+  lineCount: number,
+): Line[] {
+  let leaders: Line[] = [];
+  let certain = leaders;
+  for (const node of candidates) {
+    const alpha = leaders[lineCount - 1]?.score ?? -INFINITE;
+    const score = tree.scoreMove(node, standing, depth, 0, alpha, INFINITE);
+    if (tree.isPassOver) break;
+    if (score <= alpha) continue;
+    const line = { node, moves: lineFrom(node), score, depth };
+    leaders = [...leaders, line].sort((a, b) => b.score - a.score).slice(0, lineCount);
+    if (tree.guesses === 0) certain = leaders;
+  }
+  return certain;
+}
+
+function lineFrom(first: MinimaxNode): Move[] {
+  const moves: Move[] = [];
+  for (let node: MinimaxNode | undefined = first; node; node = node.best) moves.push(node.move);
+  return moves;
+}
