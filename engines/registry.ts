@@ -1,10 +1,11 @@
 import type { EngineDefinition } from '../core/engine.ts';
 import { quote, UserError } from '../core/errors.ts';
+import { convnet } from './convnet/definition.ts';
 import { mlp } from './mlp/definition.ts';
 import { policy } from './policy/definition.ts';
 
 /** The first is the default. A definition is light: an engine's code loads only in its `create`. */
-const engines: EngineDefinition[] = [mlp, policy];
+const engines: EngineDefinition[] = [mlp, policy, convnet];
 export const ENGINES: readonly EngineDefinition[] = engines;
 
 export function findEngine(name: string): EngineDefinition {

@@ -1,0 +1,76 @@
+import type { Engine, EngineHost } from '../../core/engine.ts';
+import type { BatchEvaluator } from '../../core/evaluation/batch-evaluator.ts';
+import { batched } from '../../core/evaluation/batched.ts';
+import { materialEvaluator } from '../../core/evaluation/material.ts';
+import { mobilityEvaluator } from '../../core/evaluation/mobility.ts';
+import { type OptionValues, optionValue } from '../../core/options.ts';
+import { PLUGIN } from '../../core/plugin/plugin.ts';
+import { loadPluginEvaluator, type PluginEvaluator } from '../../core/plugin/plugin-evaluator.ts';
+import { BENCH_POSITIONS } from '../../core/search/bench-positions.ts';
+import { EvaluationQueue } from '../../core/search/evaluation-queue.ts';
+import { Mcts } from '../../core/search/mcts-root.ts';
+import { searchMinimax } from '../../core/search/minimax-root.ts';
+import { NetworkEvaluator } from './evaluator.ts';
+import { loadConvnet } from './model.ts';
+import { BATCH_SIZE, BEAM, EVALUATOR, HASH, SEARCH } from './options.ts';
+
+/** What one MiB of `Hash` buys: about a third goes to the cache, and the rest to the tree of either search. */
+const PER_MEBIBYTE = { cached: 400, mctsNodes: 500, minimaxNodes: 3000 };
+
+export async function createEngine(options: OptionValues, host: EngineHost): Promise<Engine> {
+  const plugin = optionValue(options, PLUGIN);
+  if (plugin) return engineForPlugin(await loadPluginEvaluator(host, plugin), options);
+  const engine = engineFor(await createEvaluator(options, host), options);
+  // The runtime's first runs are slow, and so is code that V8 has yet to see.
+  const game = { fen: BENCH_POSITIONS[2], moves: [], chess960: false };
+  await engine.think(
+    { game, limits: { depth: 2 }, softMs: Infinity, lineCount: 1, options },
+    { shouldStop: () => false, now: () => 0, report: () => {} },
+  );
+  engine.newGame?.();
+  return engine;
+}
+
+/** Both searches around any batch evaluator. */
+export function engineFor(evaluator: BatchEvaluator, options: OptionValues): Engine {
+  const mebibytes = optionValue(options, HASH);
+  const queue = new EvaluationQueue(evaluator, mebibytes * PER_MEBIBYTE.cached);
+  const mcts = new Mcts(queue);
+  return {
+    evaluator,
+    think(request, context) {
+      const batchSize = optionValue(request.options, BATCH_SIZE);
+      // Only minimax can show that there is no mate, and so end such a search.
+      if (optionValue(request.options, SEARCH) === 'mcts' && request.limits.mate === undefined) {
+        return mcts.search({ batchSize, capacity: mebibytes * PER_MEBIBYTE.mctsNodes }, request, context);
+      }
+      mcts.clear();
+      const beam = optionValue(request.options, BEAM) || Infinity;
+      const capacity = mebibytes * PER_MEBIBYTE.minimaxNodes;
+      return searchMinimax(queue, { beam, batchSize, capacity }, request, context);
+    },
+    newGame() {
+      queue.clear();
+      mcts.clear();
+    },
+  };
+}
+
+/** A plugin may be slow and gains nothing from batches, so the search looks at the clock after each position. */
+function engineForPlugin(plugin: PluginEvaluator, options: OptionValues): Engine {
+  const { think, newGame } = engineFor(batched({ evaluate: (position) => plugin.evaluate(position) }), options);
+  return {
+    think(request, context) {
+      plugin.reset();
+      return think({ ...request, options: { ...request.options, [BATCH_SIZE.name]: 1 } }, context);
+    },
+    newGame,
+  };
+}
+
+async function createEvaluator(options: OptionValues, host: EngineHost): Promise<BatchEvaluator> {
+  const name = optionValue(options, EVALUATOR);
+  if (name === 'material') return batched(materialEvaluator);
+  if (name === 'mobility') return batched(mobilityEvaluator);
+  return new NetworkEvaluator(await loadConvnet(options, host));
+}

@@ -1,0 +1,104 @@
+import type { Move } from '../../core/chess/move.ts';
+import { BLACK } from '../../core/chess/pieces.ts';
+import { Position } from '../../core/chess/position.ts';
+import { mirrorMove, mirrorSetup } from '../../core/encoding/mirror.ts';
+import type { BatchEvaluator, Evaluation, EvaluationContext } from '../../core/evaluation/batch-evaluator.ts';
+import { CENTIPAWNS_OUTPUT, type Model } from './model.ts';
+
+/** A value is tanh(centipawns / this), as in our datasets. */
+const CENTIPAWNS_PER_VALUE = 600;
+/** About 4,350 centipawns. Nearer to 1, a float32 has no digits left. */
+const MAX_VALUE = 0.999_999;
+
+interface Row {
+  /** Turns the network's value into the mover's. */
+  sign: number;
+  /** Of the moves whose priors were asked for. */
+  indices: number[] | undefined;
+}
+
+export class NetworkEvaluator implements BatchEvaluator {
+  readonly hasPolicy: boolean;
+  private planes = new Float32Array(0);
+  private rows: Row[] = [];
+  private readonly mirrored = new Position();
+
+  constructor(private readonly model: Model) {
+    this.hasPolicy = model.policy !== undefined;
+  }
+
+  add(position: Position, { moves }: EvaluationContext): void {
+    const { input, view, policy } = this.model;
+    const isMirrored = view === 'mirrored' && position.side === BLACK;
+    const seen = isMirrored ? this.mirrored.load(mirrorSetup(position)) : position;
+    this.reserve(this.rows.length + 1);
+    input.encoding.encode(seen, this.planes, this.rows.length * input.encoding.size);
+    this.rows.push({
+      sign: view === 'white' && position.side === BLACK ? -1 : 1,
+      indices:
+        policy && moves?.map((move: Move) => policy.encoding.indexOf(seen, isMirrored ? mirrorMove(move) : move)),
+    });
+  }
+
+  async run(): Promise<Evaluation[]> {
+    const { rows } = this;
+    this.rows = [];
+    const rowsPerRun = this.model.input.fixedRows ?? rows.length;
+    const evaluations: Evaluation[] = [];
+    for (let first = 0; first < rows.length; first += rowsPerRun) {
+      evaluations.push(...(await this.evaluate(rows.slice(first, first + rowsPerRun), first, rowsPerRun)));
+    }
+    return evaluations;
+  }
+
+  /** Runs the network on `count` rows of the planes. Any beyond `rows` only fill a batch of a fixed size. */
+  private async evaluate(rows: readonly Row[], first: number, count: number): Promise<Evaluation[]> {
+    const { network, input, value } = this.model;
+    const policy = rows.some(({ indices }) => indices) ? this.model.policy : undefined;
+    this.reserve(first + count);
+    const data = this.planes.subarray(first * input.encoding.size, (first + count) * input.encoding.size);
+    const outputs = await network.run(
+      { [input.name]: { data, shape: [count, ...input.shape] } },
+      policy ? [value, policy.name] : [value],
+    );
+    // One allocation serves the whole batch.
+    const allPriors = new Float32Array(rows.reduce((sum, { indices }) => sum + (indices?.length ?? 0), 0));
+    let used = 0;
+    return rows.map(({ sign, indices }, row) => {
+      const output = outputs[value].data[row];
+      const centipawns = sign * (value === CENTIPAWNS_OUTPUT ? output : centipawnsOf(output));
+      if (!policy || !indices) return { centipawns, priors: undefined };
+      const priors = allPriors.subarray(used, used + indices.length);
+      used += indices.length;
+      softmax(outputs[policy.name].data, row * policy.encoding.size, indices, priors);
+      return { centipawns, priors };
+    });
+  }
+
+  private reserve(rows: number): void {
+    const length = rows * this.model.input.encoding.size;
+    if (length <= this.planes.length) return;
+    const larger = new Float32Array(2 * length);
+    larger.set(this.planes);
+    this.planes = larger;
+  }
+}
+
+function centipawnsOf(value: number): number {
+  return CENTIPAWNS_PER_VALUE * Math.atanh(Math.max(-MAX_VALUE, Math.min(MAX_VALUE, value)));
+}
+
+/** Logits that are not numbers give even priors. */
+function softmax(logits: Float32Array, start: number, indices: readonly number[], into: Float32Array): void {
+  let highest = -Infinity;
+  for (let at = 0; at < indices.length; at++) {
+    into[at] = logits[start + indices[at]];
+    highest = Math.max(highest, into[at]);
+  }
+  let total = 0;
+  for (let at = 0; at < into.length; at++) {
+    into[at] = Math.exp(into[at] - highest);
+    total += into[at];
+  }
+  for (let at = 0; at < into.length; at++) into[at] = total > 0 ? into[at] / total : 1 / into.length;
+}
