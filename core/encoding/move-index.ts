@@ -29,15 +29,21 @@ export const STEPS = [1, 2, 3, 4, 5, 6, 7]
   .flatMap((distance) => DIRECTIONS.map(([files, ranks]) => [distance * files, distance * ranks]))
   .concat(KNIGHT_JUMPS);
 
+function forEachStep(visit: (from: Square, to: Square, index: number) => void): void {
+  for (let from = 0; from < 64; from++) {
+    STEPS.forEach(([files, ranks], code) => {
+      const file = fileOf(from) + files;
+      const rank = rankOf(from) + ranks;
+      if (isOnBoard(file, rank)) visit(from, makeSquare(file, rank), 64 * code + (from ^ 56));
+    });
+  }
+}
+
 /** By 64 x origin + target. */
 const STEP_INDICES = new Uint16Array(64 * 64);
-for (let from = 0; from < 64; from++) {
-  STEPS.forEach(([files, ranks], code) => {
-    const file = fileOf(from) + files;
-    const rank = rankOf(from) + ranks;
-    if (isOnBoard(file, rank)) STEP_INDICES[64 * from + makeSquare(file, rank)] = 64 * code + (from ^ 56);
-  });
-}
+forEachStep((from, to, index) => {
+  STEP_INDICES[64 * from + to] = index;
+});
 
 /** 64 x move code + the origin, counted from a8. All four promotions share an index. */
 export const MOVES_4096: MoveEncoding = {
@@ -45,6 +51,15 @@ export const MOVES_4096: MoveEncoding = {
   size: 4096,
   indexOf: (position, move) => STEP_INDICES[64 * moveFrom(move) + targetOf(position, move)],
 };
+
+/** For each of those indices, 64 x origin + target, both counted from a8. A step off the board gives 0. */
+export function squarePairs4096(): number[] {
+  const pairs = new Array<number>(MOVES_4096.size).fill(0);
+  forEachStep((from, to, index) => {
+    pairs[index] = 64 * (from ^ 56) + (to ^ 56);
+  });
+  return pairs;
+}
 
 function fileMajor(square: Square): number {
   return 8 * fileOf(square) + rankOf(square);

@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice, repeat
 from pathlib import Path
 from typing import Any
@@ -59,6 +59,8 @@ class Recipe:
     # The share of the peak rate, by the share of the run that is done.
     schedule: Callable[[float], float] = cosine_schedule
     source: Source | None = None
+    # Metrics that the held-out data must give, each with what to tell the user if it does not.
+    needs: dict[str, str] = field(default_factory=dict)
 
 
 def to_tensors(batch: Batch) -> dict[str, Tensor]:
@@ -193,6 +195,9 @@ class Trainer:
         network.train()
         if not all(math.isfinite(metrics["loss"]) for metrics in (validation, training) if metrics):
             raise UserError("the loss is no longer a number: lower --learning-rate")
+        for name, complaint in self.recipe.needs.items():
+            if name not in validation:
+                raise UserError(complaint)
         if validation["loss"] < self.best_loss:
             self.best_loss, self.best_weights = validation["loss"], copy.deepcopy(network.state_dict())
         measurement = {"step": self.step, "seconds": self.seconds, "training": training, "validation": validation}
