@@ -66,6 +66,13 @@ export interface Engine {
   readonly evaluator?: BatchEvaluator;
 }
 
+/** A copy of an engine on another thread. Its reports and its move go unheard. */
+export interface Helper {
+  /** Returns at once. The function returned stops it, and settles once it has stopped. */
+  think(request: ThinkRequest): () => Promise<void>;
+  newGame(): void;
+}
+
 /** What an engine needs from its platform, so that it can do without `node:` imports. */
 export interface EngineHost {
   /** A file that ships with Rookery, by its path from the package's root. */
@@ -83,6 +90,10 @@ export interface EngineHost {
    * work, which should end soon after a stop. Once the engine is being ended, this neither starts work nor settles.
    */
   runNative?<Result>(work: () => Promise<Result>): Promise<Result>;
+  /** Creates up to `count` helpers with the engine's own options. They end with it. `memory` is from `allocate`. */
+  startHelpers?(count: number, memory: readonly ArrayBufferLike[]): Promise<Helper[]>;
+  /** Set when the engine being created is itself a helper. `index` counts from 0. */
+  readonly helping?: { index: number; memory: readonly ArrayBufferLike[] };
   /** Runs an ES module that the user named, and gives its default export. */
   importPlugin?(path: string): Promise<unknown>;
 }

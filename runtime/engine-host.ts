@@ -5,7 +5,10 @@ import { importPlugin } from './plugin-import.ts';
 import { readRegularFile } from './regular-file.ts';
 
 /** `gate` matters only on a thread that another may end. */
-export function nodeHost(notify: (text: string) => void, gate = new NativeGate()): Required<EngineHost> {
+export function nodeHost(
+  notify: (text: string) => void,
+  gate = new NativeGate(),
+): Required<Omit<EngineHost, 'startHelpers' | 'helping'>> {
   return {
     readAsset: (path) => readRegularFile(assetPath(path)),
     readFile: readRegularFile,

@@ -1,5 +1,5 @@
 /** What passes between the main thread and the thread that an engine thinks on. */
-import type { Choice, EngineOrigin, Report, ThinkRequest } from '../core/engine.ts';
+import type { Choice, EngineHost, EngineOrigin, Report, ThinkRequest } from '../core/engine.ts';
 import type { OptionValues } from '../core/options.ts';
 
 export interface WorkerData {
@@ -8,6 +8,9 @@ export interface WorkerData {
   options: OptionValues;
   /** Of the thread's `NativeGate`. */
   gate: SharedArrayBuffer;
+  /** The thread's own script, from which it starts helpers. */
+  entry: string;
+  helping?: EngineHost['helping'];
 }
 
 export type ToWorker =

@@ -15,6 +15,7 @@ import {
   type ToWorker,
   type WorkerData,
 } from './engine-messages.ts';
+import { startHelpers } from './helpers.ts';
 import { NativeGate } from './native-gate.ts';
 import { captureOutput } from './thread-output.ts';
 
@@ -56,10 +57,12 @@ async function think(
 }
 
 /** The main thread hears of a plugin before it runs, so that it can name one that then hangs or exits. */
-function threadHost(gate: SharedArrayBuffer): EngineHost {
-  const host = nodeHost(notify, new NativeGate(gate));
+function threadHost(data: WorkerData): EngineHost {
+  const host = nodeHost(notify, new NativeGate(data.gate));
   return {
     ...host,
+    helping: data.helping,
+    startHelpers: (count, memory) => startHelpers(data, count, memory, notify),
     importPlugin(path) {
       post({ type: 'plugin', path, isImporting: true });
       return host.importPlugin(path).finally(() => post({ type: 'plugin', path, isImporting: false }));
@@ -68,13 +71,13 @@ function threadHost(gate: SharedArrayBuffer): EngineHost {
 }
 
 export async function serveEngine(findEngine: (name: string) => EngineDefinition): Promise<void> {
-  const { engine: name, origin, options: given, gate } = workerData as WorkerData;
+  const { engine: name, origin, options: given } = workerData as WorkerData;
   const options = { ...given, ...origin?.fixedOptions };
   const requests = on(parentPort as MessagePort, 'message') as AsyncIterable<[ToWorker]>;
   const allowOutputAgain = captureOutput(notify);
   let engine!: Engine;
   await answer(LOAD_ID, async () => {
-    const host = threadHost(gate);
+    const host = threadHost(workerData);
     engine = await (origin?.plugin
       ? createPluginEngine(origin.plugin, options, host)
       : findEngine(origin?.base ?? name).create(options, host));

@@ -42,7 +42,7 @@ export class EngineWorker {
   private death?: Error;
 
   /** `entry` is a script that calls `serveEngine`. */
-  constructor(entry: string, data: Omit<WorkerData, 'gate'>, notify: (text: string) => void) {
+  constructor(entry: string, data: Omit<WorkerData, 'gate' | 'entry'>, notify: (text: string) => void) {
     this.loaded = this.expect(LOAD_ID);
     // Whoever needs the engine is told why it did not load.
     this.loaded.then(
@@ -52,7 +52,7 @@ export class EngineWorker {
       () => {},
     );
     // What an engine prints must not reach our stdout as it is, where it could pass for UCI.
-    this.worker = new Worker(entry, { workerData: { ...data, gate: this.gate.buffer }, stdout: true });
+    this.worker = new Worker(entry, { workerData: { ...data, entry, gate: this.gate.buffer }, stdout: true });
     this.worker.once('exit', this.gate.holdProcessExit());
     createInterface({ input: this.worker.stdout }).on('line', notify);
     this.worker.on('message', (message: FromWorker) => {

@@ -4,7 +4,7 @@ import { isDrawInSearch } from '../chess/outcome.ts';
 import { KING, PAWN } from '../chess/pieces.ts';
 import { ANY_PIECE, bitboardOf, Position } from '../chess/position.ts';
 import type { Evaluator } from '../evaluation/evaluator.ts';
-import { EXACT, type HashTable, LOWER_BOUND, NO_ENTRY, UPPER_BOUND } from './hash-table.ts';
+import { EXACT, type HashTable, LOWER_BOUND, UPPER_BOUND } from './hash-table.ts';
 import { History } from './history.ts';
 import * as margins from './margins.ts';
 import { MovePicker } from './move-picker.ts';
@@ -81,7 +81,7 @@ export class AlphaBeta {
     for (const frame of this.frames) frame.picker.clearKillers();
     this.table.startSearch();
     this.evaluator.reset?.(root);
-    this.frames[0].evaluation = this.staticEvaluation(NO_ENTRY);
+    this.frames[0].evaluation = this.staticEvaluation(false);
   }
 
   /** The score of one root move, of which `movesTried` came before it. `replies` then gives the rest of its line. */
@@ -111,14 +111,14 @@ export class AlphaBeta {
     if (alpha >= beta) return alpha;
 
     // 3. The hash table may already hold the answer. On the principal variation it would cut the line short.
-    const entry = table.find(position);
-    const hashMove = entry === NO_ENTRY ? NO_MOVE : table.move(entry);
-    if (entry !== NO_ENTRY && !isPv && table.depth(entry) >= depth) {
-      const score = table.score(entry, ply);
-      if (table.decides(entry, score, beta)) return score;
+    const hasEntry = table.find(position);
+    const hashMove = hasEntry ? table.move : NO_MOVE;
+    if (hasEntry && !isPv && table.depth >= depth) {
+      const score = table.score(ply);
+      if (table.decides(score, beta)) return score;
     }
 
-    const evaluation = this.staticEvaluation(entry);
+    const evaluation = this.staticEvaluation(hasEntry);
     frame.evaluation = evaluation;
     const isImproving = ply >= 2 && evaluation > this.frames[ply - 2].evaluation;
     const mayPrune = this.selective && !isPv && !inCheck && !isMate(beta);
@@ -211,20 +211,20 @@ export class AlphaBeta {
     if (this.endsHere(frame, ply)) return DRAW;
 
     const isPv = beta - alphaIn > 1;
-    const entry = table.find(position);
-    if (entry !== NO_ENTRY && !isPv) {
-      const score = table.score(entry, ply);
-      if (table.decides(entry, score, beta)) return score;
+    const hasEntry = table.find(position);
+    if (hasEntry && !isPv) {
+      const score = table.score(ply);
+      if (table.decides(score, beta)) return score;
     }
 
     // A side may decline every capture ("stand pat"), unless it is in check.
     const { inCheck } = position;
-    const evaluation = this.staticEvaluation(entry);
+    const evaluation = this.staticEvaluation(hasEntry);
     let bestScore = inCheck ? ply - MATE : evaluation;
     if (bestScore >= beta || (pliesLeft <= 0 && !inCheck)) return bestScore;
 
     const { picker } = frame;
-    picker.start(entry === NO_ENTRY ? NO_MOVE : table.move(entry), !inCheck);
+    picker.start(hasEntry ? table.move : NO_MOVE, !inCheck);
     let alpha = Math.max(alphaIn, bestScore);
     let bestMove = NO_MOVE;
     for (let move = picker.pick(position); move !== NO_MOVE; move = picker.pick(position)) {
@@ -253,9 +253,9 @@ export class AlphaBeta {
     return this.aborted || ply >= MAX_PLY || isDrawInSearch(this.position, ply);
   }
 
-  private staticEvaluation(entry: number): number {
+  private staticEvaluation(hasEntry: boolean): number {
     if (this.position.inCheck) return NO_EVALUATION;
-    if (entry !== NO_ENTRY) return this.table.evaluation(entry);
+    if (hasEntry) return this.table.evaluation;
     return Math.max(-MAX_EVALUATION, Math.min(MAX_EVALUATION, this.evaluator.evaluate(this.position))) | 0;
   }
 

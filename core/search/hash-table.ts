@@ -8,9 +8,8 @@ export const UPPER_BOUND = 1;
 export const LOWER_BOUND = 2;
 export const EXACT = UPPER_BOUND | LOWER_BOUND;
 
-export const NO_ENTRY = -1;
-
-// An entry is four 32-bit words.
+// An entry is four 32-bit words. Threads write them without a lock, so each half of the key is stored XORed with a
+// word of data: an entry that two threads have mixed then matches no position.
 const KEY_LO = 0;
 const KEY_HI = 1;
 /** The move in the low half, and the static evaluation in the high half. */
@@ -23,53 +22,70 @@ const AGES = 64;
 /** A result of this search gives way only to one at most this much shallower. */
 const REPLACEMENT_DEPTH_MARGIN = 3;
 
-/** The transposition table: what earlier searches found out about positions. */
+/** One thread's view of the transposition table: what earlier searches found out about positions. */
 export class HashTable {
   private readonly words: Int32Array;
   private readonly entryCount: number;
   private age = 0;
+  // Copies from the entry last found, which another thread may overwrite at any time.
+  private foundMoveAndEvaluation = 0;
+  private foundResult = 0;
 
-  constructor(buffer: ArrayBufferLike) {
+  /** A table with an `ownerAge` is a guest's view: it follows the owner's age, and leaves clearing to the owner. */
+  constructor(
+    buffer: ArrayBufferLike,
+    private readonly ownerAge?: () => number,
+  ) {
     this.words = new Int32Array(buffer);
     this.entryCount = (this.words.length / ENTRY_WORDS) | 0;
   }
 
+  get currentAge(): number {
+    return this.age;
+  }
+
   clear(): void {
-    this.words.fill(0);
+    if (!this.ownerAge) this.words.fill(0);
     this.age = 0;
   }
 
   /** Entries of earlier searches stay readable, but no longer resist replacement. */
   startSearch(): void {
-    this.age = (this.age + 1) % AGES;
+    this.age = this.ownerAge?.() ?? (this.age + 1) % AGES;
   }
 
-  /** The position's entry, or `NO_ENTRY`. It is valid until the next `store`. */
-  find(position: Position): number {
+  /** Whether the position has an entry. If so, the getters describe it until the next `find` or `store`. */
+  find(position: Position): boolean {
+    const { words } = this;
     const entry = this.slotOf(position);
-    return this.holds(entry, position) ? entry : NO_ENTRY;
+    this.foundMoveAndEvaluation = words[entry + MOVE_AND_EVALUATION];
+    this.foundResult = words[entry + RESULT];
+    return (
+      (words[entry + KEY_LO] ^ this.foundMoveAndEvaluation) === position.keyLo &&
+      (words[entry + KEY_HI] ^ this.foundResult) === position.keyHi
+    );
   }
 
-  move(entry: number): Move {
-    return this.words[entry + MOVE_AND_EVALUATION] & 0xffff;
+  get move(): Move {
+    return this.foundMoveAndEvaluation & 0xffff;
   }
 
-  evaluation(entry: number): number {
-    return this.words[entry + MOVE_AND_EVALUATION] >> 16;
+  get evaluation(): number {
+    return this.foundMoveAndEvaluation >> 16;
   }
 
-  depth(entry: number): number {
-    return (this.words[entry + RESULT] >> 8) & 0xff;
+  get depth(): number {
+    return (this.foundResult >> 8) & 0xff;
   }
 
   /** For a node `ply` below the root. */
-  score(entry: number, ply: number): number {
-    return shiftMate(this.words[entry + RESULT] >> 16, 0 - ply);
+  score(ply: number): number {
+    return shiftMate(this.foundResult >> 16, 0 - ply);
   }
 
   /** Whether the entry shows the score to lie on one side of a null window that ends at `beta`. */
-  decides(entry: number, score: number, beta: number): boolean {
-    return (this.words[entry + RESULT] & (score >= beta ? LOWER_BOUND : UPPER_BOUND)) !== 0;
+  decides(score: number, beta: number): boolean {
+    return (this.foundResult & (score >= beta ? LOWER_BOUND : UPPER_BOUND)) !== 0;
   }
 
   store(
@@ -82,21 +98,23 @@ export class HashTable {
     ply: number,
   ): void {
     const { words } = this;
-    const entry = this.slotOf(position);
-    const isDeeper = this.ageOf(entry) === this.age && this.depth(entry) > depth + REPLACEMENT_DEPTH_MARGIN;
+    const isSamePosition = this.find(position);
+    const isDeeper = ageOf(this.foundResult) === this.age && this.depth > depth + REPLACEMENT_DEPTH_MARGIN;
     if (isDeeper && bound !== EXACT) return;
-    const keptMove = move === NO_MOVE && this.holds(entry, position) ? this.move(entry) : move;
-    words[entry + KEY_LO] = position.keyLo;
-    words[entry + KEY_HI] = position.keyHi;
-    words[entry + MOVE_AND_EVALUATION] = keptMove | (evaluation << 16);
-    words[entry + RESULT] = bound | (this.age << 2) | (depth << 8) | (shiftMate(score, ply) << 16);
+    const moveAndEvaluation = (move === NO_MOVE && isSamePosition ? this.move : move) | (evaluation << 16);
+    const result = bound | (this.age << 2) | (depth << 8) | (shiftMate(score, ply) << 16);
+    const entry = this.slotOf(position);
+    words[entry + KEY_LO] = position.keyLo ^ moveAndEvaluation;
+    words[entry + KEY_HI] = position.keyHi ^ result;
+    words[entry + MOVE_AND_EVALUATION] = moveAndEvaluation;
+    words[entry + RESULT] = result;
   }
 
   /** Thousandths of the table that this search has written, from a sample. */
   fullness(): number {
     let used = 0;
     for (let entry = 0; entry < 1000 * ENTRY_WORDS; entry += ENTRY_WORDS) {
-      if ((this.words[entry + RESULT] & EXACT) !== 0 && this.ageOf(entry) === this.age) used++;
+      if ((this.words[entry + RESULT] & EXACT) !== 0 && ageOf(this.words[entry + RESULT]) === this.age) used++;
     }
     return used;
   }
@@ -104,14 +122,10 @@ export class HashTable {
   private slotOf(position: Position): number {
     return ((position.keyLo >>> 1) % this.entryCount) << 2;
   }
+}
 
-  private holds(entry: number, position: Position): boolean {
-    return this.words[entry + KEY_LO] === position.keyLo && this.words[entry + KEY_HI] === position.keyHi;
-  }
-
-  private ageOf(entry: number): number {
-    return (this.words[entry + RESULT] >> 2) & (AGES - 1);
-  }
+function ageOf(result: number): number {
+  return (result >> 2) & (AGES - 1);
 }
 
 /** A search counts mates from its root, and the table from the position itself, which may recur at any ply. */

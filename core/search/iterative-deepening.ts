@@ -23,11 +23,20 @@ interface Line {
   depth: number;
 }
 
+/** Other threads that search the same position into the same hash table. */
+export interface Company {
+  /** Called once the table is ready for them. */
+  start(request: ThinkRequest): void;
+  /** That they have searched since. */
+  readonly nodes: number;
+}
+
 export function searchIteratively(
   tree: AlphaBeta,
   request: ThinkRequest,
   context: ThinkContext,
   quiescenceDepth: number,
+  company?: Company,
 ): Choice {
   const { limits } = request;
   const position = replay(request.game);
@@ -42,14 +51,17 @@ export function searchIteratively(
   const lastDepth = Math.min(MAX_DEPTH, limits.depth ?? Infinity, matePlies + (selective ? MATE_DEPTH_SLACK : 0));
   // What a selective search stored could hide the mate.
   if (!selective) tree.table.clear();
-  tree.start(position, { quiescenceDepth, selective, shouldStop: context.shouldStop });
+  const allNodes = (): number => tree.nodes + (company?.nodes ?? 0);
+  const shouldStop = (): boolean => context.shouldStop() || allNodes() >= tree.nodeLimit;
+  tree.start(position, { quiescenceDepth, selective, shouldStop });
+  if (selective) company?.start(request);
 
   for (let depth = 1; ; depth++) {
     for (let rank = 0; rank < lineCount && !tree.aborted; rank++) searchWithAspiration(tree, lines, rank, depth);
     // Later lines are searched with more in the hash table, and may come out ahead.
     if (!tree.aborted) lines.unshift(...lines.splice(0, lineCount).sort((a, b) => b.score - a.score));
     lines.slice(0, lineCount).forEach((line, index) => {
-      if (line.depth > 0) context.report(reportOf(tree, line, namesOf(line), index + 1));
+      if (line.depth > 0) context.report(reportOf(tree, line, namesOf(line), index + 1, allNodes()));
     });
     // The first iteration is exempt, so that even a limit of one node gives a searched move.
     tree.nodeLimit = limits.nodes ?? Infinity;
@@ -57,14 +69,14 @@ export function searchIteratively(
     const foundMate = limits.mate !== undefined && lines[0].score >= MATE - matePlies;
     const isForced =
       lines.length === 1 && !limits.searchMoves && request.softMs < Infinity && depth >= ASPIRATION_MIN_DEPTH;
-    const isSpent = tree.nodes >= tree.nodeLimit || context.now() >= request.softMs || context.shouldStop();
+    const isSpent = context.now() >= request.softMs || shouldStop();
     if (tree.aborted || depth >= lastDepth || foundMate || isForced || isSpent) break;
   }
   const [move, ponder] = namesOf(lines[0]);
   return { move, ponder };
 }
 
-function reportOf(tree: AlphaBeta, line: Line, pv: string[], rank: number): Report {
+function reportOf(tree: AlphaBeta, line: Line, pv: string[], rank: number, nodes: number): Report {
   return {
     pv,
     rank,
@@ -72,7 +84,7 @@ function reportOf(tree: AlphaBeta, line: Line, pv: string[], rank: number): Repo
     bound: line.isLowerBound ? 'lower' : undefined,
     depth: line.depth,
     selectiveDepth: tree.selectiveDepth,
-    nodes: tree.nodes,
+    nodes,
     hashFull: tree.table.fullness(),
   };
 }

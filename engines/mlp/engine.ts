@@ -1,6 +1,6 @@
 import { FEATURES_782 } from '../../core/encoding/inputs.ts';
 import { PIECE_SQUARE_ENCODING } from '../../core/encoding/piece-square.ts';
-import type { Engine, EngineHost } from '../../core/engine.ts';
+import type { Choice, Engine, EngineHost, ThinkContext, ThinkRequest } from '../../core/engine.ts';
 import type { Evaluator } from '../../core/evaluation/evaluator.ts';
 import { materialEvaluator } from '../../core/evaluation/material.ts';
 import { mobilityEvaluator } from '../../core/evaluation/mobility.ts';
@@ -12,8 +12,9 @@ import { loadPluginEvaluator } from '../../core/plugin/plugin-evaluator.ts';
 import { AlphaBeta } from '../../core/search/alpha-beta.ts';
 import { BENCH_POSITIONS } from '../../core/search/bench-positions.ts';
 import { HashTable } from '../../core/search/hash-table.ts';
-import { searchIteratively } from '../../core/search/iterative-deepening.ts';
-import { HASH } from '../../core/standard-options.ts';
+import { type Company, searchIteratively } from '../../core/search/iterative-deepening.ts';
+import { helperEngine, Team } from '../../core/search/lazy-smp.ts';
+import { HASH, THREADS } from '../../core/standard-options.ts';
 import { ChesslmEvaluator } from './chesslm.ts';
 import { MlpEvaluator } from './evaluator.ts';
 import { KERNELS_ASSET } from './kernels.ts';
@@ -25,17 +26,33 @@ const SHIPPED_MODEL = 'models/mlp.onnx';
 const WARM_UP_NODES = 5000;
 
 export async function createEngine(options: OptionValues, host: EngineHost): Promise<Engine> {
-  const table = new HashTable(host.allocate(optionValue(options, HASH) * 2 ** 20));
   const evaluator = await createEvaluator(options, host);
-  const tree = new AlphaBeta(evaluator, table);
-  const engine = {
-    think: (request, context) =>
-      searchIteratively(tree, request, context, optionValue(request.options, QUIESCENCE_DEPTH)),
-    newGame: () => tree.clear(),
-  } satisfies Engine;
-  // Such an evaluator could take any time over the warm-up.
-  if (evaluator.mayBeSlow) return engine;
+  if (host.helping) return warmedUp(helperEngine(evaluator, host.helping, searchWith), options);
 
+  const hash = host.allocate(optionValue(options, HASH) * 2 ** 20);
+  const tree = new AlphaBeta(evaluator, new HashTable(hash));
+  const alone: Engine = {
+    think: (request, context) => searchWith(tree, request, context),
+    newGame: () => tree.clear(),
+  };
+  const threads = optionValue(options, THREADS);
+  // Such an evaluator could take any time over the warm-up, and may not expect to be loaded twice.
+  if (evaluator.mayBeSlow) {
+    if (threads > 1) host.notify('a plugin is searched on one thread');
+    return alone;
+  }
+  if (threads === 1 || !host.startHelpers) return warmedUp(alone, options);
+  const team = Team.start(tree, hash, threads - 1, host, searchWith);
+  warmedUp(alone, options);
+  return team;
+}
+
+function searchWith(tree: AlphaBeta, request: ThinkRequest, context: ThinkContext, company?: Company): Choice {
+  return searchIteratively(tree, request, context, optionValue(request.options, QUIESCENCE_DEPTH), company);
+}
+
+/** The engine must think synchronously. */
+function warmedUp(engine: Engine, options: OptionValues): Engine {
   for (const fen of BENCH_POSITIONS) {
     const game = { fen, moves: [], chess960: false };
     engine.think(
@@ -43,7 +60,7 @@ export async function createEngine(options: OptionValues, host: EngineHost): Pro
       { shouldStop: () => false, now: () => 0, report: () => {} },
     );
   }
-  engine.newGame();
+  engine.newGame?.();
   return engine;
 }
 

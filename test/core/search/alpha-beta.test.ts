@@ -4,7 +4,7 @@ import { legalMoves } from '../../../core/chess/movegen.ts';
 import { materialEvaluator } from '../../../core/evaluation/material.ts';
 import { Random } from '../../../core/random.ts';
 import { AlphaBeta } from '../../../core/search/alpha-beta.ts';
-import { EXACT, HashTable, NO_ENTRY } from '../../../core/search/hash-table.ts';
+import { EXACT, HashTable } from '../../../core/search/hash-table.ts';
 import { History } from '../../../core/search/history.ts';
 import { searchIteratively } from '../../../core/search/iterative-deepening.ts';
 import { MovePicker } from '../../../core/search/move-picker.ts';
@@ -92,9 +92,9 @@ test('the picker gives each legal move once, whatever its hash move and killers'
 test('the hash table gives back what it was given, with a mate counted from the new root', () => {
   const table = newTable();
   const position = parseFen(START_FEN);
-  expect(table.find(position)).toBe(NO_ENTRY);
+  expect(table.find(position)).toBe(false);
   table.store(position, 0x7fff, -321, 9 - MATE, EXACT, 100, 4);
-  const entry = table.find(position);
-  expect([table.move(entry), table.evaluation(entry), table.depth(entry)]).toEqual([0x7fff, -321, 100]);
-  expect(table.score(entry, 2)).toBe(7 - MATE);
+  expect(table.find(position)).toBe(true);
+  expect([table.move, table.evaluation, table.depth]).toEqual([0x7fff, -321, 100]);
+  expect(table.score(2)).toBe(7 - MATE);
 });

@@ -1,0 +1,50 @@
+/** Starts copies of an engine from inside its thread. Node ends them with it. */
+import { availableParallelism } from 'node:os';
+import type { Helper } from '../core/engine.ts';
+import { messageOf } from '../core/errors.ts';
+import { SearchSignals, type WorkerData } from './engine-messages.ts';
+import { EngineWorker } from './engine-worker.ts';
+
+/** Each thread has a heap of its own, so a mistyped count could use up the machine's memory. */
+const MOST_THREADS_PER_CORE = 2;
+
+export async function startHelpers(
+  { entry, engine, origin, options }: WorkerData,
+  wanted: number,
+  memory: readonly ArrayBufferLike[],
+  notify: (text: string) => void,
+): Promise<Helper[]> {
+  const cores = availableParallelism();
+  const count = Math.min(wanted, MOST_THREADS_PER_CORE * cores - 1);
+  if (count < wanted) notify(`using ${count + 1} threads, since this machine has ${cores} cores`);
+  const workers = Array.from(
+    { length: count },
+    (_, index) => new EngineWorker(entry, { engine, origin, options, helping: { index, memory } }, () => {}),
+  );
+  await Promise.all(workers.map(({ loaded }) => loaded));
+  return workers.map((worker) => helperOn(worker, notify));
+}
+
+/** A helper that fails costs only its share of the search. */
+function helperOn(worker: EngineWorker, notify: (text: string) => void): Helper {
+  let hasFailed = false;
+  const settle = (work: Promise<unknown>): Promise<void> =>
+    work.then(
+      () => {},
+      (error) => {
+        if (!hasFailed) notify(`a helper thread failed: ${messageOf(error)}`);
+        hasFailed = true;
+      },
+    );
+  return {
+    think(request) {
+      const signals = new SearchSignals();
+      const done = settle(worker.think(request, Infinity, signals, () => {}));
+      return () => {
+        signals.stop();
+        return done;
+      };
+    },
+    newGame: () => void settle(worker.newGame()),
+  };
+}
