@@ -22,7 +22,7 @@ export interface PackagedEngine {
 }
 
 /** These choose what values a position, so they mean nothing beside a plugin or a model that is fixed. */
-const CHOICE_OF_EVALUATOR = [PLUGIN.name, 'Evaluator', 'Model', 'Encoding'];
+const CHOICE_OF_EVALUATOR = [PLUGIN.name, 'Evaluator', 'Model', 'Encoding', 'View'];
 
 /** One of our engines under another name, with some options fixed and hidden. */
 function variantOf(

@@ -36,6 +36,23 @@ test('bench names the device that ran, not one that failed', async () => {
   expect(speeds).toEqual([{ device: 'cpu', batchSize: 2, evaluator: expect.any(Number), runtime: expect.any(Number) }]);
 });
 
+test('bench also gives the speed inside a search, for an engine that has one', async () => {
+  const { speeds } = await rookeryJson([
+    'bench',
+    '--engine',
+    'convnet',
+    '--device',
+    'cpu',
+    '--batch-size',
+    4,
+    '--seconds',
+    0.4,
+    '--json',
+  ]);
+  expect(speeds).toHaveLength(1);
+  expect(speeds[0].search).toBeGreaterThan(0);
+});
+
 test('bench refuses flags that do not apply', async () => {
   await expectRefusal(['bench', '--engine', 'policy', '--device', 'abacus'], /Device takes one of auto, cpu/);
   await expectRefusal(['bench', '--engine', 'policy', '--batch-size', '8,0'], /--batch-size takes a whole number/);

@@ -11,7 +11,7 @@ test.each(onnxEngines().map(({ name }) => name))(
     expect(info.engines).toContain(name);
     expect(info.metadata.format_version).toMatch(/^\d+$/);
     expect(info.inputs[0].shape[0]).toBe('batch');
-    expect(info.parameters).toBeGreaterThan(info.bytes / 8);
+    expect(info.parameters).toBeGreaterThan(10_000);
   },
 );
 

@@ -9,6 +9,8 @@ import { expectLegal, pause, readyEngine, startEngine, startUci } from '../suppo
 
 const BACK_RANK = '6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1';
 
+const withoutDevice = (lines) => lines.filter((line) => !line.startsWith('info string the network runs on '));
+
 describe.each(ENGINES)('$name', ({ name, searches }) => {
   const expectBackRankMove = (move) => (searches ? expect(move).toBe('a1a8') : expectLegal(move, BACK_RANK));
 
@@ -38,7 +40,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
 
   test('finds its model from an empty folder', async () => {
     const uci = startEngine(name, { cwd: scratchFolder() });
-    expect(await uci.ready()).toEqual(['readyok']);
+    expect(withoutDevice(await uci.ready())).toEqual(['readyok']);
     expectLegal((await uci.go('go nodes 1')).move);
   });
 
@@ -57,7 +59,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
       .filter(Boolean);
     expect(strings).toContain('SyzygyPath');
     const blanks = strings.flatMap((option) => ['', ' ', ' <empty>'].map((v) => `setoption name ${option} value${v}`));
-    expect(await uci.ready(...blanks)).toEqual(['readyok']);
+    expect(withoutDevice(await uci.ready(...blanks))).toEqual(['readyok']);
     expectLegal((await uci.go('go depth 1')).move);
   });
 

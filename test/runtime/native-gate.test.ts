@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makeOnnx } from '../support/onnx.ts';
 import { startWithPlugin, writePlugin, writeScratch } from '../support/plugins.ts';
@@ -64,6 +65,25 @@ test('a client that goes away during inference ends the process cleanly', async 
   uci.child.stdout.destroy();
   uci.send('isready');
   expect(await uci.exited).toBe(0);
+});
+
+test('a native call that outlasts the two seconds given to quit is still waited for', async () => {
+  const uci = startWithPlugin(
+    writePlugin(`
+      import { writeFileSync } from 'node:fs';
+      export default { name: 'slow', create: (options, host) => ({
+        think: () => host.runNative(async () => {
+          host.notify('inside');
+          await new Promise((resolve) => setTimeout(resolve, 3000));
+          writeFileSync(new URL('finished', import.meta.url), '');
+        }),
+      }) };`),
+  );
+  uci.send('go infinite');
+  await uci.until(/inside/);
+  uci.send('quit');
+  expect(await uci.exited).toBe(0);
+  expect(existsSync(join(dirname(uci.child.spawnargs.at(-1)), 'finished'))).toBe(true);
 });
 
 test('Device=webgpu plays and exits cleanly, with or without an adapter', async () => {

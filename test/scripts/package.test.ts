@@ -78,6 +78,18 @@ test('a plugin becomes an executable, with what it imports and its assets', SLOW
   expect(text).not.toMatch(/option name (Model|Plugin)/);
 });
 
+test('a model becomes an executable of the engine that plays it', SLOW, async () => {
+  const { start } = makeExecutable(
+    'value-net',
+    '--model',
+    assetPath('examples/value-net.onnx'),
+    '--option',
+    'Encoding=planes-12',
+  );
+  const { text } = await play(start(), 'uci', 'go depth 1');
+  expect(text).toMatch(/id name Rookery value-net .*option name Search .*score cp 20 .*bestmove .2.4/s);
+});
+
 test('a plugin or a model that cannot play is refused in one line', () => {
   for (const [flag, cause] of [
     ['--plugin', 'SyntaxError'],
