@@ -1,10 +1,15 @@
 /** Builds the browser board: the page that `rookery play` serves, and with another entry the static site. */
-import { copyFile, mkdir, readdir, readFile, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { copyFile, mkdir, readFile, writeFile } from 'node:fs/promises';
+import { join, relative, sep } from 'node:path';
+import commonjsModule from '@rollup/plugin-commonjs';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { build, transform } from 'esbuild';
 import { type Plugin, rollup } from 'rollup';
 import { assetPath } from '../runtime/paths.ts';
+import { packageNotice } from './notices.ts';
+
+// Its declarations describe the CommonJS build, whose default export lies one level deeper.
+const commonjs = commonjsModule as unknown as typeof commonjsModule.default;
 
 /** By their names in the built page. The pieces have a licence of their own, so they stay a file of their own. */
 const COPIED = {
@@ -18,6 +23,7 @@ const PIECES_NOTICE = `pieces.svg
 
 Chess pieces by Cburnett and Rfc1394 of Wikimedia Commons, as adapted by Stefan Haack for cm-chessboard.
 Licensed under CC BY-SA 3.0: https://creativecommons.org/licenses/by-sa/3.0/
+
 `;
 
 const compile: Plugin = {
@@ -35,9 +41,9 @@ async function bundleScript(entry: string, file: string): Promise<string[]> {
   const bundle = await rollup({
     input: assetPath(entry),
     // The page shares data/'s PGN parser but not its file reading, which is shaken out along with these imports.
-    external: /^(node:|yauzl$|fzstd$|crc-32$)/,
+    external: /^(node:|yauzl$|fzstd$)/,
     treeshake: { moduleSideEffects: false },
-    plugins: [nodeResolve({ browser: true }), compile],
+    plugins: [nodeResolve({ browser: true }), compile, commonjs()],
     onwarn(warning) {
       if (!/node_modules/.test(warning.id ?? warning.ids?.[0] ?? '')) throw new Error(warning.message);
     },
@@ -46,20 +52,18 @@ async function bundleScript(entry: string, file: string): Promise<string[]> {
   await bundle.close();
   const [{ imports, moduleIds }] = output;
   if (imports.length > 0) throw new Error(`${entry} needs ${imports.join(', ')}, which a browser lacks`);
-  return moduleIds.flatMap((id) => /^.*node_modules[\\/](@[^\\/]+[\\/])?[^\\/]+/.exec(id)?.[0] ?? []);
+  const paths = moduleIds.map((id) => relative(assetPath('.'), id.replace('\0', '')).replaceAll(sep, '/'));
+  return paths.flatMap((path) => /^(.*\/)?node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
 }
 
-async function licenceOf(folder: string): Promise<string> {
-  const { name } = JSON.parse(await readFile(join(folder, 'package.json'), 'utf8'));
-  const file = (await readdir(folder)).find((each) => /^licen[cs]e/i.test(each));
-  if (!file) throw new Error(`${name} has no licence file to ship with the page`);
-  return `${name}\n\n${await readFile(join(folder, file), 'utf8')}`;
+async function noticeOf(folder: string): Promise<string> {
+  return packageNotice({ ...JSON.parse(await readFile(assetPath(`${folder}/package.json`), 'utf8')), folder });
 }
 
 /** `scripts` holds each script's entry by its name in `folder`. The page loads `app.js`. */
 export async function buildPage(folder: string, scripts: Record<string, string>): Promise<void> {
   await mkdir(folder, { recursive: true });
-  const packages = [assetPath('.')];
+  const packages = ['.'];
   for (const [name, entry] of Object.entries(scripts))
     packages.push(...(await bundleScript(entry, join(folder, name))));
   await build({
@@ -68,6 +72,6 @@ export async function buildPage(folder: string, scripts: Record<string, string>)
     bundle: true,
   });
   for (const [name, source] of Object.entries(COPIED)) await copyFile(assetPath(source), join(folder, name));
-  const licences = await Promise.all([...new Set(packages)].map(licenceOf));
-  await writeFile(join(folder, 'licences.txt'), [PIECES_NOTICE, ...licences].join(`\n${'-'.repeat(79)}\n\n`));
+  const licences = await Promise.all([...new Set(packages)].map(noticeOf));
+  await writeFile(join(folder, 'licences.txt'), [PIECES_NOTICE, ...licences].join(''));
 }

@@ -13,7 +13,7 @@ function notice(title: string, text: string): string {
   return `${'='.repeat(80)}\n${title}\n\n${text.trim()}\n\n`;
 }
 
-function packageNotice({ folder, name, version, license, repository }: InstalledPackage): string {
+export function packageNotice({ folder, name, version, license, repository }: InstalledPackage): string {
   const files = readdirSync(assetPath(folder), { withFileTypes: true }).filter(
     (file) => file.isFile() && NOTICE_FILE.test(file.name),
   );

@@ -1,5 +1,6 @@
 import { spawnSync } from 'node:child_process';
 import { test } from 'vitest';
+import { findProgram } from '../../runtime/programs.ts';
 import { hasStockfish } from '../../runtime/stockfish.ts';
 
 /** The Python named by ROOKERY_PYTHON, if it has these modules. Tests never install anything. */
@@ -25,6 +26,13 @@ function testNeeding(need, isPresent) {
 }
 
 export const testWithStockfish = testNeeding('Stockfish', hasStockfish());
+
+/** The one named by ROOKERY_CHROMIUM, or else one on the PATH. Playwright never downloads its own. */
+export const CHROMIUM = [process.env.ROOKERY_CHROMIUM, 'chromium', 'google-chrome']
+  .map((name) => name && findProgram(name, []))
+  .find(Boolean);
+
+export const testWithChromium = testNeeding('Chromium', CHROMIUM !== undefined);
 
 export function testWithPython(...modules) {
   return testNeeding(`Python with ${modules.join(', ')}`, hasPython(modules));

@@ -104,7 +104,15 @@ function OptionField({ option, value, onChange }: OptionFieldProps): JSX.Element
         );
       case 'string':
         return (
-          <input {...shared} maxLength={200} value={String(value)} onInput={(e) => onChange(e.currentTarget.value)} />
+          <input
+            {...shared}
+            maxLength={200}
+            required={option.form !== undefined}
+            pattern={option.form?.pattern}
+            title={option.form?.expected}
+            value={String(value)}
+            onInput={(e) => onChange(e.currentTarget.value)}
+          />
         );
     }
   };

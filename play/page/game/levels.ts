@@ -6,6 +6,7 @@ import type { EnginePlayer } from './record.ts';
 
 const ELO = 'UCI_Elo';
 const LIMIT_STRENGTH = 'UCI_LimitStrength';
+const GUI_OPTIONS = ['UCI_Opponent', 'MatchOpponent'];
 const RATING_STEP = 100;
 const FIRST_RATING = 1200;
 /** In plies, from level 1 up. */
@@ -46,9 +47,12 @@ export function levelMeaning(offer: EngineOffer, level: number | undefined): str
   return `Looks ${plies === 1 ? 'one half-move' : `up to ${plies} half-moves`} ahead, and at captures beyond.`;
 }
 
-/** The options that the form shows: neither the level's own, nor those that only a GUI can fill in. */
+/** The options that the form shows: not the level's own, those that only a GUI can fill in, or any without a choice. */
 export function formOptions(offer: EngineOffer): EngineOffer['options'] {
-  return offer.options.filter(({ name }) => !name.startsWith('UCI_') || (name === ELO && !ratingOption(offer)));
+  const hidden = [...GUI_OPTIONS, ...(ratingOption(offer) ? [ELO, LIMIT_STRENGTH] : [])];
+  return offer.options.filter(
+    (option) => !hidden.includes(option.name) && (option.type !== 'spin' || option.min < option.max),
+  );
 }
 
 export function optionsFor(offer: EngineOffer, { level, options }: EnginePlayer): OptionValues {

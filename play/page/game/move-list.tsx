@@ -23,7 +23,7 @@ export function MoveList({ table }: { table: Table }): JSX.Element {
             type="button"
             class={side === WHITE ? 'white' : 'black'}
             tabIndex={ply === Math.max(0, shownPly - 1) ? 0 : -1}
-            aria-label={`${number}, ${colorName(side)}: ${spoken(san)}`}
+            aria-label={`${san}: ${spoken(san)}, ${colorName(side)}'s move ${number}`}
             aria-current={ply === shownPly - 1 ? 'step' : undefined}
             onClick={() => table.browse(ply + 1)}
           >

@@ -1,0 +1,179 @@
+import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { extname, join } from 'node:path';
+import axe from 'axe-core';
+import { Chess } from 'chess.js';
+import { expect, onTestFinished } from 'vitest';
+import { assetPath } from '../../runtime/paths.ts';
+import { rookery, scratchFolder } from '../support/cli.ts';
+import { testWithChromium as test } from '../support/needs.ts';
+import {
+  centreOf,
+  clickMove,
+  downloaded,
+  eventually,
+  fenOf,
+  movesOf,
+  newGame,
+  openBoard,
+  openPage,
+  pickFile,
+  playAsWhite,
+  press,
+  typeMove,
+  waitForPlies,
+} from './support.ts';
+
+const MARKUP = '<img src=x onerror=alert(1)>';
+
+function heading(page, name) {
+  return page.getByRole('heading', { name, exact: true }).waitFor();
+}
+
+async function solveFirstStarter(page) {
+  const game = new Chess();
+  game.loadPgn(readFileSync(assetPath('play/starter-puzzles.pgn'), 'utf8').split(/\n(?=\[White )/)[0]);
+  const [, first, , last] = game.history();
+  await page.getByText('Mate in 2.').waitFor();
+  await typeMove(page, first);
+  await waitForPlies(page, 3);
+  await typeMove(page, last);
+  await heading(page, 'Solved');
+}
+
+test('solves a starter puzzle, and remembers it', async () => {
+  const page = await openBoard('puzzles');
+  await solveFirstStarter(page);
+  await press(page, 'Next');
+  await page.reload();
+  await page.getByText(/^1 of \d+ solved/).waitFor();
+  expect(await page.getByLabel('Number of the puzzle').inputValue()).toBe('2');
+});
+
+test("makes puzzles of a PGN's mates and of Lichess's rows, and plays on after a miss", async () => {
+  const page = await openBoard('puzzles');
+  const legal = '1. e4 e5 2. Nf3 d6 3. Bc4 Bg4 4. Nc3 g6 5. Nxe5 Bxd1 6. Bxf7+ Ke7 7. Nd5# 1-0';
+  await pickFile(page, 'games.pgn', `[White "A"]\n\n1. d4 d5 1/2-1/2\n\n[White "${MARKUP}"]\n\n${legal}\n`);
+  await page.getByText(`${MARKUP} – ?`).waitFor();
+  expect(await movesOf(page)).toEqual(['Bxd1']);
+  await clickMove(page, 'a2a3');
+  await heading(page, 'That is not it');
+  await waitForPlies(page, 3);
+  await clickMove(page, 'h2h3');
+  await waitForPlies(page, 5);
+  await press(page, 'Solution');
+  await eventually(() => movesOf(page)).toEqual(['Bxd1', 'Bxf7+', 'Ke7', 'Nd5#']);
+  await page.getByText('0 of 1 solved').waitFor();
+
+  const row = 'p1,r3k3/7p/8/3N4/8/8/7P/4K3 b - - 0 1,h7h6 d5c7 e8d7 c7a8,900,fork';
+  await pickFile(page, 'lichess.csv', `PuzzleId,FEN,Moves,Rating,Themes\n${row}\np2,bad,e2e4,1,x\n`);
+  await page.getByText('lichess.csv:3: invalid FEN').waitFor();
+  await press(page, 'Dismiss');
+  await clickMove(page, 'd5c7');
+  await waitForPlies(page, 3);
+  await clickMove(page, 'c7a8');
+  await heading(page, 'Solved');
+});
+
+test('round-trips a dataset from Parquet, with edits that outlast a reload and reach a second tab', async () => {
+  const cwd = scratchFolder();
+  const convert = async (...files) => expect((await rookery(['data', 'convert', ...files], { cwd })).code).toBe(0);
+  const [start, ending, added] = [new Chess().fen(), '8/P6k/8/8/8/8/8/K7 w - - 0 1', '7k/8/8/8/8/8/8/KQ6 b - - 3 9'];
+  writeFileSync(join(cwd, 'in.csv'), `fen,best\n${start},e2e4\n${ending},a1b1\n`);
+  await convert('in.csv', 'in.parquet');
+
+  const page = await openBoard('dataset');
+  await page.locator('input[type=file]').setInputFiles(join(cwd, 'in.parquet'));
+  await heading(page, 'Best move: e4');
+  expect(await page.getByRole('button', { name: /^Plane \d+:/ }).count()).toBe(77);
+  await press(page, 'Plane 69: knights that can jump NNE, 2 squares');
+  const marked = await page.locator('.marked').evaluateAll((all) => all.map(({ ariaLabel }) => ariaLabel));
+  expect(marked).toEqual(['b1, white knight', 'g1, white knight']);
+
+  const other = await page.context().newPage();
+  await other.goto(page.url());
+  await page.bringToFront();
+  await press(page, 'Next position');
+  await clickMove(page, 'a7a8');
+  await press(page, 'Rook');
+  await press(page, 'New position');
+  await page.getByLabel('FEN').fill(MARKUP);
+  await page.getByText('four to six fields').waitFor();
+  await page.getByLabel('FEN').fill(added);
+  await press(page, 'Add');
+  await typeMove(page, 'Kg7');
+  await other.getByText('3 positions, 2 edits').waitFor();
+  await page.reload();
+  await heading(page, 'Best move: Kg7');
+
+  page.once('dialog', (dialog) => dialog.accept());
+  await pickFile(page, 'broken.json', '{"fen": 5}');
+  await page.getByText('broken.json holds no good').waitFor();
+  await press(page, 'Dismiss');
+  expect(await downloaded(page, 'Edits only')).toBe(`fen,best\n${ending},a7a8r\n${added},h8g7\n`);
+  writeFileSync(join(cwd, 'out.csv'), await downloaded(page, 'Download CSV'));
+  await convert('out.csv', 'out.jsonl');
+  const rows = readFileSync(join(cwd, 'out.jsonl'), 'utf8').trim().split('\n').map(JSON.parse);
+  expect(rows.map(({ fen, best }) => `${fen} ${best}`)).toEqual([`${start} e2e4`, `${ending} a7a8r`, `${added} h8g7`]);
+
+  page.once('dialog', (dialog) => dialog.accept());
+  await page.locator('input[type=file]').setInputFiles(join(cwd, 'out.jsonl'));
+  await other.getByText('3 positions, 0 edits').waitFor();
+  expect(await fenOf(page)).toBe(start);
+});
+
+test("every view fits a phone and passes axe's checks, light and dark, and a finger moves a piece", async () => {
+  const page = await openBoard('play', { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true });
+  for (const square of ['e2', 'e4']) await page.touchscreen.tap(...(await centreOf(page, square)));
+  await waitForPlies(page, 2);
+  await page.evaluate(axe.source);
+  const audit = async (what) => {
+    for (const colorScheme of ['light', 'dark']) {
+      await page.emulateMedia({ colorScheme });
+      const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
+      const found = violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`);
+      expect(found, `${what}, ${colorScheme}`).toEqual([]);
+    }
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), what).toBe(360);
+  };
+  for (const view of ['Watch', 'Puzzles', 'Dataset', 'Play']) {
+    await page.getByRole('link', { name: view }).click();
+    await eventually(() => page.title()).toContain(view);
+    await fenOf(page);
+    await audit(view);
+  }
+  await press(page, 'New game');
+  await page.getByText('Options of').click();
+  await audit('the form');
+});
+
+test('the static site plays from a sub-path of a host that sets no special header', async () => {
+  const folder = scratchFolder();
+  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/site.ts', folder], { cwd: assetPath('.') });
+  const files = new Map(readdirSync(folder).map((name) => [`/some/where/${name.replace('index.html', '')}`, name]));
+  const types = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
+  const host = createServer(({ url }, response) => {
+    const name = files.get(url);
+    response.writeHead(name ? 200 : 404, { 'content-type': types[extname(name ?? '')] ?? 'application/octet-stream' });
+    response.end(name && readFileSync(join(folder, name)));
+  });
+  await once(host.listen(0, '127.0.0.1'), 'listening');
+  onTestFinished(() => void host.close());
+
+  const page = await openPage(`http://127.0.0.1:${host.address().port}/some/where/`);
+  expect(await page.evaluate(() => typeof SharedArrayBuffer)).toBe('undefined');
+  await playAsWhite(page, 2);
+  expect(page.workers()).toHaveLength(1);
+
+  // The same core and model: at a fixed depth, the same line as the command's.
+  const fen = 'r1bqk2r/pppp1ppp/2n2n2/2b1p3/2B1P3/2P2N2/PP1P1PPP/RNBQK2R w KQkq - 1 5';
+  await newGame(page, { choices: ['Black'], from: fen });
+  await waitForPlies(page, 1);
+  const [line] = await page.evaluate(() => JSON.parse(localStorage['rookery.play']).value.moves[0].thinking.lines);
+  expect(JSON.parse((await rookery(['move', '--fen', fen, '--depth', 2])).stdout)).toMatchObject(line);
+
+  await page.getByRole('link', { name: 'Puzzles' }).click();
+  await solveFirstStarter(page);
+});
