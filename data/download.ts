@@ -1,4 +1,4 @@
-/** Downloads from Lichess's open database. A broken transfer goes on from its last byte, in this run or a later one. */
+/** Downloads, as from Lichess's database. A broken transfer goes on from its last byte, in this run or a later one. */
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -18,6 +18,10 @@ export interface RemoteFile {
   url: string;
   /** A list in the form of `sha256sum`. */
   checksumsUrl?: string;
+  /** Its size and checksum, where they are known beforehand. */
+  bytes?: number;
+  sha256?: string;
+  headers?: Record<string, string>;
 }
 
 export function lichessFile(
@@ -55,8 +59,8 @@ interface Version {
 export async function download(remote: RemoteFile, run: DownloadRun): Promise<{ bytes: number; verified: boolean }> {
   const file = await PartialFile.open<Version>(run.output, remote.url, {}, run.force);
   try {
-    await fetchAll(remote.url, file, run);
-    const expected = await publishedChecksum(remote);
+    await fetchAll(remote, file, run);
+    const expected = remote.sha256 ?? (await publishedChecksum(remote));
     if (expected && expected !== (await sha256(`${run.output}.partial`))) {
       await file.discard();
       throw new UserError(`${remote.name} does not match its published checksum, and was discarded: try again`);
@@ -68,28 +72,32 @@ export async function download(remote: RemoteFile, run: DownloadRun): Promise<{ 
   }
 }
 
-async function fetchAll(url: string, file: PartialFile<Version>, run: DownloadRun): Promise<void> {
+async function fetchAll(remote: RemoteFile, file: PartialFile<Version>, run: DownloadRun): Promise<void> {
   let furthest = file.bytes;
   for (let failures = 0; file.bytes !== file.state.total; failures++) {
     try {
-      return await fetchRest(url, file, run);
+      return await fetchRest(remote, file, run);
     } catch (error) {
       if (isUserError(error)) throw error;
       if (file.bytes > furthest && run.retries > 0) failures = 0;
       furthest = Math.max(furthest, file.bytes);
       const cause = messageOf((error as Error).cause ?? error) || messageOf(error);
-      if (failures >= run.retries) throw new UserError(`cannot fetch ${url}: ${cause}. Run it again to go on`);
+      if (failures >= run.retries) throw new UserError(`cannot fetch ${remote.url}: ${cause}. Run it again to go on`);
       await sleep(Math.min(LONGEST_WAIT_MS, FIRST_WAIT_MS * 2 ** failures));
     }
   }
 }
 
 /** Throws a `UserError` for what no retry can mend. */
-async function fetchRest(url: string, file: PartialFile<Version>, { onProgress }: DownloadRun): Promise<void> {
+async function fetchRest(
+  { url, headers }: RemoteFile,
+  file: PartialFile<Version>,
+  { onProgress }: DownloadRun,
+): Promise<void> {
   const { validator } = file.state;
   const range: Record<string, string> =
     file.bytes > 0 && validator ? { range: `bytes=${file.bytes}-`, 'if-range': validator } : {};
-  const response = await fetch(url, { headers: { 'accept-encoding': 'identity', ...range } });
+  const response = await fetch(url, { headers: { 'accept-encoding': 'identity', ...headers, ...range } });
   const version = await checkReply(url, response, file);
   const chunks: Uint8Array[] = [];
   let unsaved = 0;

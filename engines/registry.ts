@@ -3,9 +3,10 @@ import { quote, UserError } from '../core/errors.ts';
 import { convnet } from './convnet/definition.ts';
 import { mlp } from './mlp/definition.ts';
 import { policy } from './policy/definition.ts';
+import { potato } from './potato/definition.ts';
 
 /** The first is the default. A definition is light: an engine's code loads only in its `create`. */
-const engines: EngineDefinition[] = [mlp, policy, convnet];
+const engines: EngineDefinition[] = [mlp, policy, convnet, potato({ judge: mlp, policy })];
 export const ENGINES: readonly EngineDefinition[] = engines;
 
 export function findEngine(name: string): EngineDefinition {

@@ -143,8 +143,9 @@ export class UciClient {
     }
   }
 
-  close(): Promise<void> {
-    return this.engine.close();
+  /** An engine that has not quit within `timeoutMs` is killed. */
+  close(timeoutMs?: number): Promise<void> {
+    return this.engine.close(timeoutMs);
   }
 
   private async shakeHands(timeoutMs: number): Promise<void> {

@@ -114,10 +114,10 @@ export class EngineProcess {
   }
 
   /** Asks the engine to quit, kills it if it does not, and waits until it has gone. */
-  async close(): Promise<void> {
+  async close(timeoutMs: number = QUIT_TIMEOUT_MS): Promise<void> {
     this.send('stop', 'quit');
     this.child.stdin?.end();
-    const timer = setTimeout(() => killChild(this.child), QUIT_TIMEOUT_MS);
+    const timer = setTimeout(() => killChild(this.child), timeoutMs);
     await this.exited;
     clearTimeout(timer);
     this.fail('crash', 'was closed');

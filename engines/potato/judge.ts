@@ -1,6 +1,7 @@
 /** Whoever scores the proposals. */
 import type { Game } from '../../core/chess/game.ts';
 import type { Engine, Report } from '../../core/engine.ts';
+import { messageOf } from '../../core/errors.ts';
 
 export interface Question {
   /** Legal, and at least one. All the legal moves, if absent. */
@@ -50,4 +51,25 @@ export async function appraiseEach(
     if (!lines.has(move)) lines.set(move, (await judge.appraise(game, { moves: [move], depth }))[0]);
   }
   return [best, ...moves.map((move) => lines.get(move) as Report)];
+}
+
+/** Hands over for good once the first judge fails. `openSubstitute` is given the cause. */
+export function withSubstitute(first: Judge, openSubstitute: (reason: string) => Promise<Judge>): Judge {
+  let current = first;
+  let substitute: Promise<Judge> | undefined;
+  return {
+    get name() {
+      return current.name;
+    },
+    async appraise(game, question) {
+      try {
+        if (!substitute) return await first.appraise(game, question);
+      } catch (error) {
+        substitute ??= first.close().then(() => openSubstitute(messageOf(error)));
+      }
+      current = await substitute;
+      return current.appraise(game, question);
+    },
+    close: () => current.close(),
+  };
 }

@@ -64,13 +64,13 @@ export const PANIC_THRESHOLD: SpinOption = {
   max: 600,
 };
 
-export const TEMPERATURE: SpinOption = {
+/** Text, since UCI has no decimal numbers. */
+export const TEMPERATURE: StringOption = {
   name: 'Temperature',
-  description: "The language model's sampling temperature, in hundredths. Each retry is a little hotter.",
-  type: 'spin',
-  default: 70,
-  min: 0,
-  max: 200,
+  description: "The language model's sampling temperature. At 0, a retry only repeats the first attempt.",
+  type: 'string',
+  default: '0.7',
+  form: { pattern: '^([01](\\.\\d*)?|2(\\.0*)?|\\.\\d+)$', expected: 'a number from 0 to 2, such as 0.7' },
 };
 
 export const JUDGE_DEPTH: SpinOption = {
@@ -99,3 +99,40 @@ export const SEED: SpinOption = {
   min: 0,
   max: 2 ** 31 - 1,
 };
+
+export const PROMPT_RATING: SpinOption = {
+  name: 'PromptRating',
+  description: 'The rating that the prompt gives both players. The published model expects 1600.',
+  type: 'spin',
+  default: 1600,
+  min: 100,
+  max: 3500,
+};
+
+export const DEVICE: ComboOption = {
+  name: 'Device',
+  description: 'Where a GGUF model runs. `auto` takes a GPU if there is one, except for the shipped model.',
+  type: 'combo',
+  default: 'auto',
+  choices: ['auto', 'cpu', 'cuda', 'vulkan', 'metal'],
+  restarts: true,
+};
+
+export const POTATO_OPTIONS = [
+  MAX_ATTEMPTS,
+  PANIC_THRESHOLD,
+  NO_LLM,
+  PROPOSER,
+  TEMPERATURE,
+  SEED,
+  MODEL,
+  DEVICE,
+  PROMPT_TEMPLATE,
+  PROMPT_RATING,
+  ENDPOINT,
+  ENDPOINT_MODEL,
+  ENDPOINT_TIMEOUT,
+  STOCKFISH_PATH,
+  JUDGE_DEPTH,
+  ERROR_TABLE,
+];

@@ -1,3 +1,4 @@
+import pLimit from 'p-limit';
 import type { Game } from '../../core/chess/game.ts';
 import type { Report } from '../../core/engine.ts';
 import { UserError } from '../../core/errors.ts';
@@ -10,9 +11,15 @@ const HASH_MIB = 2;
 const HANDSHAKE_TIMEOUT_MS = 10_000;
 /** With this as its `movetime`, a judge that is silent for twice as long has hung. */
 const MAX_SEARCH_MS = 2000;
+/** Well within the time that an engine is given to close, after which nobody would end a hung judge. */
+const QUIT_TIMEOUT_MS = 100;
 
 /** Stockfish as a child process, which is started again if it dies or hangs. `UciClient` checks what it is sent. */
 export class StockfishJudge implements Judge {
+  /** A search that was given up may still be running when the next is asked for. */
+  private readonly inTurn = pLimit(1);
+  private isClosed = false;
+
   private constructor(
     private readonly command: Command,
     private client: UciClient,
@@ -28,19 +35,25 @@ export class StockfishJudge implements Judge {
     return this.client.name;
   }
 
-  async appraise(game: Game, question: Question): Promise<Report[]> {
+  appraise(game: Game, question: Question): Promise<Report[]> {
+    return this.inTurn(() => (question.signal?.aborted ? [] : this.searchOrRestart(game, question)));
+  }
+
+  close(): Promise<void> {
+    this.isClosed = true;
+    return this.client.close(QUIT_TIMEOUT_MS);
+  }
+
+  private async searchOrRestart(game: Game, question: Question): Promise<Report[]> {
     try {
       return await this.search(game, question);
     } catch (error) {
+      if (this.isClosed) return [];
       if (this.client.isAlive) throw error;
       this.notify(`${(error as Error).message}: starting it again`);
       this.client = await connect(this.command);
       return this.search(game, question);
     }
-  }
-
-  close(): Promise<void> {
-    return this.client.close();
   }
 
   private async search(game: Game, { moves, depth, lineCount = 1, signal }: Question): Promise<Report[]> {

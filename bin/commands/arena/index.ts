@@ -1,7 +1,8 @@
 import { configCommand } from './config.ts';
 import { doctorCommand } from './doctor.ts';
+import { errorsCommand } from './errors.ts';
 import { matchCommand } from './match.ts';
 import { rateCommand } from './rate.ts';
 import { suiteCommand } from './suite.ts';
 
-export const ARENA_COMMANDS = [matchCommand, rateCommand, suiteCommand, configCommand, doctorCommand];
+export const ARENA_COMMANDS = [matchCommand, rateCommand, suiteCommand, errorsCommand, configCommand, doctorCommand];

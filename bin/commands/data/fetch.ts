@@ -1,9 +1,34 @@
-import { COLLECTIONS, download, LICHESS_DATABASE, lichessFile } from '../../../data/download.ts';
+import {
+  COLLECTIONS,
+  type DownloadRun,
+  download,
+  LICHESS_DATABASE,
+  lichessFile,
+  type RemoteFile,
+} from '../../../data/download.ts';
 import { defineCommand } from '../../define-command.ts';
 import { forceFlag, integerFlag, jsonFlag, textFlag } from '../../flags.ts';
 import { withProgress } from '../../progress.ts';
 
 const megabytes = (bytes: number): number => Math.round(bytes / 1e6);
+
+export const retriesFlag = { ...integerFlag('retries', 'Failures in a row to try again after', 0, 1000), default: 8 };
+
+export async function downloadWithProgress(
+  remote: RemoteFile,
+  run: DownloadRun,
+): Promise<{ bytes: number; verified: boolean; text: string }> {
+  const { bytes, verified } = await withProgress(
+    'MB',
+    remote.bytes ? megabytes(remote.bytes) : Infinity,
+    ({ update }) => {
+      const onProgress = (done: number, total?: number): void =>
+        update(megabytes(done), total && !remote.bytes ? `of ${megabytes(total)}` : '');
+      return download(remote, { ...run, onProgress });
+    },
+  );
+  return { bytes, verified, text: `${bytes} bytes, ${verified ? 'checksum verified' : 'no checksum to verify'}` };
+}
 
 export const fetchCommand = defineCommand(
   'fetch <collection> [month]',
@@ -15,19 +40,14 @@ export const fetchCommand = defineCommand(
       .options({
         output: textFlag("Where to save it; by default under Lichess's name, in this folder"),
         'base-url': { ...textFlag('The database, or a mirror of it'), default: LICHESS_DATABASE },
-        retries: { ...integerFlag('retries', 'Failures in a row to try again after', 0, 1000), default: 8 },
+        retries: retriesFlag,
         force: forceFlag,
         json: jsonFlag,
       }),
   async ({ collection, month, baseUrl, retries, force, ...args }) => {
     const remote = lichessFile(collection, month, baseUrl);
     const output = args.output ?? remote.name;
-    const { bytes, verified } = await withProgress('MB', Infinity, ({ update }) => {
-      const onProgress = (done: number, total?: number): void =>
-        update(megabytes(done), total ? `of ${megabytes(total)}` : '');
-      return download(remote, { output, force, retries, onProgress });
-    });
-    const text = `${output}: ${bytes} bytes, ${verified ? 'checksum verified' : 'no checksum to verify'}`;
-    console.log(args.json ? JSON.stringify({ output, bytes, verified }) : text);
+    const { bytes, verified, text } = await downloadWithProgress(remote, { output, force, retries });
+    console.log(args.json ? JSON.stringify({ output, bytes, verified }) : `${output}: ${text}`);
   },
 );

@@ -30,6 +30,11 @@ export function answerGrammar(moves: readonly string[]): string {
   return `root ::= ${thoughts} "${MOVE_HEADING}\\n" "\\n"? "\`" (${choice}) "\`"`;
 }
 
+/** For a text that keeps to the grammar. */
+export function isWholeAnswer(text: string): boolean {
+  return text.includes(MOVE_HEADING) && /\w`$/.test(text);
+}
+
 /** Lenient, since a server without grammars lets its model write what it likes. */
 export function parseAnswer(text: string, position: Position): Answer {
   const [before, after] = text.split(/#{0,4}[ *]{0,4}Selected legal move/i);

@@ -62,21 +62,12 @@ export function checkTemplate(text: string): string {
 /** `source` is the name of a built-in template, or the path of a file. */
 export async function loadTemplate(source: string, readFile: (path: string) => Promise<Uint8Array>): Promise<string> {
   try {
-    return BUILT_IN_TEMPLATES.get(source) ?? checkTemplate(decodeText(await readFile(source)));
+    return (
+      BUILT_IN_TEMPLATES.get(source) ??
+      checkTemplate(new TextDecoder('utf-8', { fatal: true }).decode(await readFile(source)))
+    );
   } catch (error) {
     throw new UserError(`cannot use the prompt template ${quote(source, 400)}: ${messageOf(error)}`);
-  }
-}
-
-/** In any of the encodings that Notepad saves. */
-function decodeText(bytes: Uint8Array): string {
-  const mark = (bytes[0] << 8) | bytes[1];
-  if (mark === 0xfffe || mark === 0xfeff)
-    return new TextDecoder(mark === 0xfffe ? 'utf-16le' : 'utf-16be').decode(bytes);
-  try {
-    return new TextDecoder('utf-8', { fatal: true }).decode(bytes);
-  } catch {
-    return new TextDecoder('windows-1252').decode(bytes);
   }
 }
 

@@ -1,0 +1,211 @@
+/** The making of one move: propose, judge, and try again. */
+import { replay } from '../../core/chess/game.ts';
+import { WHITE } from '../../core/chess/pieces.ts';
+import type { Choice, Report, ThinkContext, ThinkRequest } from '../../core/engine.ts';
+import { messageOf } from '../../core/errors.ts';
+import { materialEvaluator } from '../../core/evaluation/material.ts';
+import { optionValue } from '../../core/options.ts';
+import { Random } from '../../core/random.ts';
+import { rootMoves } from '../../core/search/root-moves.ts';
+import { budgetTime } from '../../core/search/time-budget.ts';
+import { MOVE_OVERHEAD } from '../../core/standard-options.ts';
+import { Deadline } from './deadline.ts';
+import { acceptance, type ErrorTable } from './error-table.ts';
+import type { Judge, Question } from './judge.ts';
+import { centipawnsOf, isSaturated, lossOf } from './loss.ts';
+import {
+  ENDPOINT_TIMEOUT,
+  JUDGE_DEPTH,
+  MAX_ATTEMPTS,
+  PANIC_THRESHOLD,
+  PROMPT_RATING,
+  SEED,
+  TEMPERATURE,
+} from './options.ts';
+import { movesOnOffer, type Proposer, randomProposer, type Task } from './proposer.ts';
+
+/** Shares of the time for a move. What the proposer leaves is for a fallback, and what the judge leaves is to answer. */
+const PROPOSING_SHARE = 0.75;
+const JUDGING_SHARE = 0.9;
+
+export interface Team {
+  proposer: Proposer;
+  /** Stands in when the clock is low, or the proposer has no move. */
+  fastProposer: Proposer;
+  judge: Judge;
+  errors: ErrorTable;
+  notify(text: string): void;
+}
+
+interface Attempt {
+  number: number;
+  proposer: Proposer;
+  line: Report;
+  /** The chance of accepting it. */
+  weight: number;
+  isSaturated: boolean;
+}
+
+export class Deliberation {
+  private readonly task: Task;
+  private readonly offered: string[];
+  private readonly proposing: Deadline;
+  private readonly judging: Deadline;
+  /** Those that were not accepted. */
+  private readonly attempts: Attempt[] = [];
+  private readonly lines = new Map<string, Report>();
+  private bestLines?: Report[];
+  private attemptCount = 0;
+
+  constructor(
+    private readonly team: Team,
+    private readonly request: ThinkRequest,
+    private readonly context: ThinkContext,
+  ) {
+    const { game, limits, options } = request;
+    const position = replay(game);
+    const seed = optionValue(options, SEED) || Math.floor(Math.random() * 2 ** 32);
+    const rating = optionValue(options, PROMPT_RATING);
+    this.task = {
+      game,
+      position,
+      moves: rootMoves(position, limits.searchMoves),
+      whiteRating: rating,
+      blackRating: rating,
+      random: new Random(seed, position.keyLo, position.keyHi, position.ply),
+      temperature: Number(optionValue(options, TEMPERATURE) || TEMPERATURE.default),
+      timeoutMs: 1000 * optionValue(options, ENDPOINT_TIMEOUT),
+    };
+    this.offered = movesOnOffer(this.task);
+    const { hardMs } = budgetTime(limits, position.side, optionValue(options, MOVE_OVERHEAD));
+    this.proposing = new Deadline(context, PROPOSING_SHARE * hardMs);
+    this.judging = new Deadline(context, JUDGING_SHARE * hardMs);
+  }
+
+  async choose(): Promise<Choice> {
+    const { proposer, fastProposer } = this.team;
+    try {
+      const chosen =
+        (this.panics() ? undefined : await this.consult(proposer)) ??
+        (await this.consult(fastProposer)) ??
+        ((await this.consult(randomProposer)) as Attempt);
+      return this.announce(chosen);
+    } finally {
+      this.proposing.dispose();
+      this.judging.dispose();
+    }
+  }
+
+  /** Only the game clock counts: `movetime` says nothing of how much is left. */
+  private panics(): boolean {
+    const { whiteTimeMs, blackTimeMs } = this.request.limits;
+    const clockMs = this.task.position.side === WHITE ? (whiteTimeMs ?? blackTimeMs) : (blackTimeMs ?? whiteTimeMs);
+    const thresholdMs = 1000 * optionValue(this.request.options, PANIC_THRESHOLD);
+    const { proposer, fastProposer, notify } = this.team;
+    if (clockMs === undefined || clockMs >= thresholdMs || proposer === fastProposer) return false;
+    notify(`panic: ${(Math.max(0, clockMs) / 1000).toFixed(1)} s on the clock, so ${fastProposer.name} proposes`);
+    return true;
+  }
+
+  /** The first attempt that is accepted, or else one of the others. `undefined` if the proposer named no move. */
+  private async consult(proposer: Proposer): Promise<Attempt | undefined> {
+    const { notify, fastProposer } = this.team;
+    const propose = proposer.begin(this.task);
+    // A fast one is heard even when the time is up, since some move must be played.
+    const isFast = proposer === fastProposer || proposer === randomProposer;
+    for (let left = optionValue(this.request.options, MAX_ATTEMPTS); left > 0; left--) {
+      if (this.attempts.length > 0 && (this.judging.hasPassed() || this.context.now() >= this.request.softMs)) break;
+      const answer = await (isFast ? propose(new AbortController().signal) : this.proposing.race(propose)).then(
+        (answer) => answer ?? notify(`the ${proposer.name} proposer ran out of time`),
+        (error) => notify(`the ${proposer.name} proposer failed: ${messageOf(error)}`),
+      );
+      if (!answer) break;
+      const number = ++this.attemptCount;
+      if (answer.thought) notify(`attempt ${number} thought ${answer.thought}`);
+      if (answer.move === undefined || !this.offered.includes(answer.move)) {
+        notify(`attempt ${number} named no legal move`);
+        continue;
+      }
+      const accepted = await this.weigh(number, proposer, answer.move);
+      if (accepted) return accepted;
+    }
+    return this.attempts.length > 0 ? this.pickAmongRest() : undefined;
+  }
+
+  /** Gives the attempt if it is accepted, and otherwise keeps it. */
+  private async weigh(number: number, proposer: Proposer, move: string): Promise<Attempt | undefined> {
+    const { errors, notify } = this.team;
+    const [best, line] = await this.appraise(move);
+    if (!best || !line) {
+      // It is better than none, but not than one whose faults are known.
+      const isOnly = this.attempts.length === 0;
+      notify(`attempt ${number} move ${move} loss ? ${isOnly ? 'accepted' : 'rejected'}`);
+      const score = best?.score ?? { cp: materialEvaluator.evaluate(this.task.position) };
+      return isOnly
+        ? { number, proposer, line: { pv: [move], score, depth: 1, nodes: 1 }, weight: 1, isSaturated: false }
+        : undefined;
+    }
+    const loss = lossOf(best.score, line.score);
+    const weight = acceptance(errors, proposer.name === 'random' ? 'random' : 'model', loss);
+    const isFlawless = centipawnsOf(line.score) >= centipawnsOf(best.score);
+    const attempt = { number, proposer, line, weight, isSaturated: isSaturated(best.score, line.score) };
+    const isHeld = attempt.isSaturated || this.attempts.some((earlier) => earlier.isSaturated);
+    const isAccepted = isFlawless || (!isHeld && this.task.random.fraction() < weight);
+    notify(
+      `attempt ${number} move ${move} loss ${loss.toFixed(3)} ${isAccepted ? 'accepted' : isHeld ? 'held' : 'rejected'}`,
+    );
+    if (isAccepted) return attempt;
+    // The host plays this one if no better comes in time.
+    if (this.attempts.push(attempt) === 1) this.context.report(line);
+    return undefined;
+  }
+
+  /** The best line and the move's, from the same root. Either is missing if time ran out. */
+  private async appraise(move: string): Promise<[best?: Report, line?: Report]> {
+    this.bestLines ??= await this.ask({
+      moves: this.request.limits.searchMoves && this.offered,
+      lineCount: this.request.lineCount,
+    });
+    const line =
+      this.bestLines.find(({ pv }) => pv[0] === move) ?? this.lines.get(move) ?? (await this.ask({ moves: [move] }))[0];
+    if (line) this.lines.set(move, line);
+    return [this.bestLines[0], line];
+  }
+
+  private async ask(question: Pick<Question, 'moves' | 'lineCount'>): Promise<Report[]> {
+    const depth = optionValue(this.request.options, JUDGE_DEPTH);
+    const shouldStop = (): boolean => this.judging.hasPassed();
+    return (
+      (await this.judging.race((signal) =>
+        this.team.judge.appraise(this.task.game, { ...question, depth, signal, shouldStop }),
+      )) ?? []
+    );
+  }
+
+  /** In a decided game the best in centipawns, and otherwise a draw that favours the more human errors. */
+  private pickAmongRest(): Attempt {
+    const { attempts } = this;
+    if (attempts.some((attempt) => attempt.isSaturated)) {
+      return attempts.reduce((best, next) =>
+        centipawnsOf(next.line.score) > centipawnsOf(best.line.score) ? next : best,
+      );
+    }
+    let left = this.task.random.fraction() * attempts.reduce((sum, { weight }) => sum + weight, 0);
+    for (const attempt of attempts) {
+      left -= attempt.weight;
+      if (left < 0) return attempt;
+    }
+    return attempts[0];
+  }
+
+  /** The move played heads the lines. Any others are the judge's best. */
+  private announce({ number, proposer, line }: Attempt): Choice {
+    const [move, ponder] = line.pv;
+    const { judge, notify } = this.team;
+    const by = proposer !== this.team.proposer ? 'fallback' : number === 1 ? 'model' : 'retry';
+    notify(`played ${move} by ${by} attempts ${this.attemptCount} proposer ${proposer.name} judge ${judge.name}`);
+    const lines = [line, ...(this.bestLines ?? []).filter(({ pv }) => pv[0] !== move)].slice(0, this.request.lineCount);
+    for (const [index, shown] of lines.entries()) this.context.report({ ...shown, rank: index + 1 });
+    return { move, ponder };
+  }
+}
