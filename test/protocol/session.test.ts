@@ -43,7 +43,8 @@ describe.each(ENGINES)('$name', ({ name }) => {
     const lines = scored.slice(-20).map((line) => /multipv (\d+) score cp (\S+) .* pv (\S+)/.exec(line));
     expect(lines.map((line) => Number(line[1]))).toEqual(Array.from({ length: 20 }, (_, index) => index + 1));
     expect(new Set(lines.map((line) => line[3])).size).toBe(20);
-    const scores = lines.map((line) => Number(line[2]));
+    // potato's first line is its own move, which it does not claim to be the best.
+    const scores = lines.slice(name === 'potato' ? 1 : 0).map((line) => Number(line[2]));
     expect(scores).toEqual(scores.toSorted((a, b) => b - a));
     expect(move).toBe(lines[0][3]);
   });

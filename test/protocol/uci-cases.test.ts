@@ -204,6 +204,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
 
   test('is repeatable, and if it does not search, plays alike under any limit', async () => {
     const uci = await readyEngine(name);
+    if (uci.lines.some((line) => line.startsWith('option name Seed '))) uci.send('setoption name Seed value 1');
     const play = async (limits) => {
       const { move, last } = await uci.go('ucinewgame', 'position startpos moves e2e4 c7c5', `go ${limits}`);
       return [move, last.replace(/ (nps|time) \d+/g, '')];
