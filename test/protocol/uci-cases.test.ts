@@ -9,7 +9,8 @@ import { expectLegal, pause, readyEngine, startEngine, startUci } from '../suppo
 
 const BACK_RANK = '6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1';
 
-const withoutDevice = (lines) => lines.filter((line) => !line.startsWith('info string the network runs on '));
+const withoutSetUp = (lines) =>
+  lines.filter((line) => !/^info string the (network runs on|mlp engine judges)/.test(line));
 
 describe.each(ENGINES)('$name', ({ name, searches }) => {
   const expectBackRankMove = (move) => (searches ? expect(move).toBe('a1a8') : expectLegal(move, BACK_RANK));
@@ -40,7 +41,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
 
   test('finds its model from an empty folder', async () => {
     const uci = startEngine(name, { cwd: scratchFolder() });
-    expect(withoutDevice(await uci.ready())).toEqual(['readyok']);
+    expect(withoutSetUp(await uci.ready())).toEqual(['readyok']);
     expectLegal((await uci.go('go nodes 1')).move);
   });
 
@@ -59,7 +60,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
       .filter(Boolean);
     expect(strings).toContain('SyzygyPath');
     const blanks = strings.flatMap((option) => ['', ' ', ' <empty>'].map((v) => `setoption name ${option} value${v}`));
-    expect(withoutDevice(await uci.ready(...blanks))).toEqual(['readyok']);
+    expect(withoutSetUp(await uci.ready(...blanks))).toEqual(['readyok']);
     expectLegal((await uci.go('go depth 1')).move);
   });
 

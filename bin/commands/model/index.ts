@@ -3,4 +3,8 @@ import { importCommand } from './import.ts';
 import { infoCommand } from './info.ts';
 import { pullCommand } from './pull.ts';
 
-export const modelCommand = defineGroup('model', 'Inspect and obtain models', [infoCommand, importCommand, pullCommand]);
+export const modelCommand = defineGroup('model', 'Inspect and obtain models', [
+  infoCommand,
+  importCommand,
+  pullCommand,
+]);
