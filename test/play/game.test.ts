@@ -135,8 +135,8 @@ test('names the fault in a FEN or a PGN, and castles in Chess960', async () => {
   await newGame(page, { from: '8/8/8/8/8/8/8/K7 w - - 0 1' });
   await page.getByText('Black has no king').waitFor();
   await press(page, 'Cancel');
-  await newGame(page, { from: '1. e4 e5 2. Ke3' });
-  await page.getByText('"Ke3" is illegal').waitFor();
+  await newGame(page, { from: '7k/8/8/8/8/8/8/KR6 w - - 0 1\n1. e4' });
+  await page.getByText('"e4" is illegal').waitFor();
   await press(page, 'Cancel');
   await newGame(page, { from: '[Variant "Chess960"]\n[FEN "1k5r/ppp5/8/8/8/8/PPP5/1K5R w Kk - 0 1"]\n\n*' });
   await clickMove(page, 'b1h1');

@@ -10,7 +10,8 @@ import { makePgn, moveNumberPrefix } from '../../../data/pgn-writer.ts';
 import { type ListedMove, whiteScore } from './record.ts';
 import type { Table } from './table.ts';
 
-const FEN_START = /^[^\s/[{]+(\/[^\s/]+){2}/;
+/** Loose, so that a faulty FEN is told what is wrong with it. */
+const FEN_LINE = /^\w+(\/\w+){3}.*/;
 
 export function splitGames(pgn: string): PgnGame[] {
   const parser = new PgnParser();
@@ -19,12 +20,14 @@ export function splitGames(pgn: string): PgnGame[] {
   return parser.games;
 }
 
-/** A FEN, or the first game of a PGN. No text is the usual start. Throws a `UserError` that names the fault. */
+/** A FEN with or without moves below it, or the first game of a PGN. No text is the usual start. Throws a `UserError` that names the fault. */
 export function parseStart(given: string): Game {
   const text = given.trim();
   if (text === '') return NEW_GAME;
-  if (FEN_START.test(text) && !text.includes('\n')) return gameFrom(parseFen(text));
-  const [game] = splitGames(text);
+  const fen = FEN_LINE.exec(text)?.[0];
+  if (fen === text) return gameFrom(parseFen(fen));
+  // The parser would take a FEN above the moves for a title, and play them from the usual start.
+  const [game] = splitGames(fen ? `[FEN "${fen}"]${text.slice(fen.length)}` : text);
   if (!game) throw new UserError('this is neither a FEN nor a game in PGN');
   return historyOf(playGame(game).position);
 }
