@@ -1,15 +1,22 @@
-/** Which engines play an ONNX file. An engine is the only judge of its model, so each is asked to load it. */
+/** Which engines play a model. An engine is the only judge of its model, so each is asked to load it. */
+
 import { existsSync } from 'node:fs';
 import type { EngineDefinition } from '../core/engine.ts';
 import { messageOf, quote, UserError } from '../core/errors.ts';
 import { hasOption, type OptionValues, parseAssignments } from '../core/options.ts';
 import { allOptions } from '../core/standard-options.ts';
 import { EngineRunner } from '../runtime/engine-runner.ts';
+import type { ModelFormat } from '../runtime/model-summary.ts';
 import { assetPath } from '../runtime/paths.ts';
 import { ENGINES } from './registry.ts';
 
-export function onnxEngines(): EngineDefinition[] {
-  return ENGINES.filter(({ name }) => existsSync(assetPath(`models/${name}.onnx`)));
+/** The path of an engine's own model. */
+export function shippedModel(engine: string): string | undefined {
+  return ['onnx', 'gguf'].map((format) => assetPath(`models/${engine}.${format}`)).find((path) => existsSync(path));
+}
+
+export function enginesFor(format: ModelFormat): EngineDefinition[] {
+  return ENGINES.filter(({ name }) => shippedModel(name)?.endsWith(format));
 }
 
 /** `assignments` are further options, as `Name=Value`. Throws each engine's reason if none of them plays it. */

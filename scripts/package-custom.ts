@@ -6,7 +6,7 @@ import { quote, UserError } from '../core/errors.ts';
 import { hasOption, parseAssignments } from '../core/options.ts';
 import { cannotLoad, PLUGIN } from '../core/plugin/plugin.ts';
 import { isNameTaken, type PackagedEngine } from '../engines/custom-engines.ts';
-import { enginesThatPlay, onnxEngines } from '../engines/model-fit.ts';
+import { enginesFor, enginesThatPlay } from '../engines/model-fit.ts';
 import { ENGINES, findEngine } from '../engines/registry.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { summarisePlugin } from '../runtime/plugin-summary.ts';
@@ -57,7 +57,7 @@ async function describePlugin(path: string, { engine, option }: CustomRequest): 
 }
 
 async function describeModel(path: string, { engine, option }: CustomRequest): Promise<PackagedEngine> {
-  const [base] = await enginesThatPlay(path, engine === undefined ? onnxEngines() : [findEngine(engine)], option);
+  const [base] = await enginesThatPlay(path, engine === undefined ? enginesFor('onnx') : [findEngine(engine)], option);
   return {
     name: parse(path).name,
     base: base.name,

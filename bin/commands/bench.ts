@@ -1,6 +1,7 @@
 import { type BenchResult, bench } from '../../arena/bench.ts';
 import { UserError } from '../../core/errors.ts';
-import { hasOption, parseAssignments } from '../../core/options.ts';
+import { DEVICE } from '../../core/network.ts';
+import { parseAssignments } from '../../core/options.ts';
 import { BENCH_POSITIONS } from '../../core/search/bench-positions.ts';
 import { allOptions } from '../../core/standard-options.ts';
 import { findEngine } from '../../engines/registry.ts';
@@ -28,7 +29,12 @@ export const benchCommand = (defaultEngine: string): Command =>
     (parser) =>
       parser.options({
         engine: { ...textFlag('The engine'), default: defaultEngine },
-        depth: integerFlag('depth', `Plies to search in each position; ${DEPTH} for an engine with no Device`, 1, 100),
+        depth: integerFlag(
+          'depth',
+          `Plies to search in each position; ${DEPTH} for an engine that does not use ONNX Runtime`,
+          1,
+          100,
+        ),
         peer: textFlag('A UCI command to run in turn on the same positions'),
         ...networkBenchFlags,
         option: optionFlag,
@@ -38,12 +44,12 @@ export const benchCommand = (defaultEngine: string): Command =>
       const { engine, depth = DEPTH, peer, option, json } = args;
       const definition = findEngine(engine);
       const options = parseAssignments(allOptions(definition), option);
-      const isOfNetwork = hasOption(definition, 'Device') && args.depth === undefined;
+      const isOfNetwork = definition.options.includes(DEVICE) && args.depth === undefined;
       if (isOfNetwork && peer !== undefined) throw new UserError(`--peer needs a --depth for ${engine}`);
       if (isOfNetwork) return runNetworkBench(definition, options, args);
       if (args.device || args.batchSize || args.seconds) {
         throw new UserError(
-          '--device, --batch-size and --seconds are for an engine with a Device, and without --depth',
+          '--device, --batch-size and --seconds are for an engine that uses ONNX Runtime, and without --depth',
         );
       }
       const engines = [await UciClient.start(resolveCommand(engine), options)];

@@ -1,4 +1,5 @@
 /** Runs networks on ONNX Runtime. A device that fails, in loading or in a run, gives way to the CPU. */
+import { availableParallelism } from 'node:os';
 import type { InferenceSession, Tensor as NativeTensor } from 'onnxruntime-node';
 import { quote, UserError } from '../../core/errors.ts';
 import type { Device, Network, NetworkSettings, Tensor } from '../../core/network.ts';
@@ -104,7 +105,8 @@ class OnnxNetwork implements Network {
     return {
       // What TensorRT cannot compile is still better run by CUDA than by the CPU.
       executionProviders: device === 'tensorrt' ? ['tensorrt', 'cuda'] : [device],
-      intraOpNumThreads: this.threads,
+      // Its threads spin while they wait, so more of them than cores only slow each other.
+      intraOpNumThreads: Math.min(this.threads, availableParallelism()),
       interOpNumThreads: 1,
       // DirectML forbids planning memory ahead.
       enableMemPattern: device !== 'dml',

@@ -56,5 +56,5 @@ test('bench also gives the speed inside a search, for an engine that has one', a
 test('bench refuses flags that do not apply', async () => {
   await expectRefusal(['bench', '--engine', 'policy', '--device', 'abacus'], /Device takes one of auto, cpu/);
   await expectRefusal(['bench', '--engine', 'policy', '--batch-size', '8,0'], /--batch-size takes a whole number/);
-  await expectRefusal(['bench', '--engine', 'mlp', '--batch-size', 8], /for an engine with a Device/);
+  await expectRefusal(['bench', '--engine', 'mlp', '--batch-size', 8], /for an engine that uses ONNX Runtime/);
 });

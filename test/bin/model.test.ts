@@ -1,10 +1,12 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
-import { onnxEngines } from '../../engines/model-fit.ts';
+import { enginesFor } from '../../engines/model-fit.ts';
+import { assetPath } from '../../runtime/paths.ts';
 import { expectRefusal, rookery, rookeryJson } from '../support/cli.ts';
 import { makeOnnx } from '../support/onnx.ts';
 import { writeScratch } from '../support/plugins.ts';
 
-test.each(onnxEngines().map(({ name }) => name))(
+test.each(enginesFor('onnx').map(({ name }) => name))(
   "model info describes %s's model, and names the engine",
   async (name) => {
     const info = await rookeryJson(['model', 'info', name, '--json']);
@@ -14,6 +16,16 @@ test.each(onnxEngines().map(({ name }) => name))(
     expect(info.parameters).toBeGreaterThan(10_000);
   },
 );
+
+test('model info describes a GGUF file, and refuses one that is cut short', async () => {
+  const info = await rookeryJson(['model', 'info', 'potato', '--json']);
+  expect(info).toMatchObject({ format: 'gguf', engines: ['potato'], metadata: { 'general.architecture': 'llama' } });
+  expect(info.parameters).toBeGreaterThan(info.bytes / 8);
+  const cut = writeScratch('cut.gguf', readFileSync(assetPath('models/potato.gguf')).subarray(0, 300));
+  const { code, stderr } = await rookery(['model', 'info', cut]);
+  expect(stderr).toMatch(/^rookery: .*cut.gguf.*\n$/);
+  expect(code).toBe(1);
+});
 
 test("a model that no engine plays is described, and refused with each engine's reason", async () => {
   const model = makeOnnx({

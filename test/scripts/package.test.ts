@@ -57,6 +57,9 @@ test('an executable plays alone, with its networks and with plugins', SLOW, asyn
   expect(await policyOn('cuda')).toContain('info string the network runs on cpu, since cuda failed: ');
   expect(await policyOn('webgpu')).toMatch(/runs on (webgpu|cpu, since webgpu failed: (?!a trial))/);
 
+  // llama.cpp too is tried in a fork.
+  expect((await play(start(['uci', 'potato']), 'isready', 'go depth 1')).text).toMatch(/ proposer gguf /);
+
   for (const name of ['centre.mjs', 'greedy.mjs']) copyFileSync(assetPath(`examples/${name}`), join(folder, name));
   await play(start(), 'setoption name Plugin value centre.mjs', 'go depth 2');
   expect((await play(start(['--plugin', 'greedy.mjs']), 'uci', 'go depth 2')).text).toContain('id name Rookery greedy');

@@ -1,71 +1,50 @@
 import { existsSync } from 'node:fs';
 import type { Fact } from '../../../arena/facts.ts';
-import { describeShape, loadModel } from '../../../core/model-file.ts';
-import { type Port, readOnnx } from '../../../core/onnx-file.ts';
-import { enginesThatPlay, onnxEngines } from '../../../engines/model-fit.ts';
+import { describeShape } from '../../../core/model-file.ts';
+import type { Port } from '../../../core/onnx-file.ts';
+import { enginesFor, enginesThatPlay, shippedModel } from '../../../engines/model-fit.ts';
 import { findEngine } from '../../../engines/registry.ts';
-import { nodeHost } from '../../../runtime/engine-host.ts';
-import { assetPath } from '../../../runtime/paths.ts';
+import { type ModelSummary, summariseModel } from '../../../runtime/model-summary.ts';
 import { defineCommand } from '../../define-command.ts';
 import { jsonFlag, optionFlag, textFlag } from '../../flags.ts';
 import { printResult } from '../arena/print.ts';
 
-interface ModelInfo {
-  file: string;
-  bytes: number;
-  parameters: number;
-  metadata: Record<string, string>;
-  inputs: Port[];
-  outputs: Port[];
-  /** Those that play it. */
-  engines: string[];
-}
+/** A prompt's template runs to pages. `--json` has it whole. */
+const MAX_VALUE_LENGTH = 100;
 
-function describeOnnx(file: string, bytes: Uint8Array): ModelInfo {
-  const { metadata, inputs, outputs, weights } = readOnnx(bytes);
-  const parameters = weights.reduce((sum, { shape }) => sum + shape.reduce((size, side) => size * side, 1), 0);
-  return {
-    file,
-    bytes: bytes.length,
-    parameters,
-    metadata: Object.fromEntries(metadata),
-    inputs,
-    outputs,
-    engines: [],
-  };
-}
-
-function factsOf({ file, bytes, parameters, metadata, inputs, outputs, engines }: ModelInfo): Fact[] {
+function factsOf(file: string, summary: ModelSummary, engines: readonly string[]): Fact[] {
   const portFacts = (label: string, ports: Port[]): Fact[] =>
     ports.map(({ name, type, shape }) => [label, `${name}: ${type} ${describeShape(shape)}`]);
+  const shorten = (text: string): string =>
+    text.length > MAX_VALUE_LENGTH ? `${text.slice(0, MAX_VALUE_LENGTH)}...` : text;
   return [
     ['file', file],
-    ['size', `${bytes.toLocaleString('en')} bytes`],
-    ['parameters', parameters.toLocaleString('en')],
-    ...Object.entries(metadata),
-    ...portFacts('input', inputs),
-    ...portFacts('output', outputs),
+    ['size', `${summary.bytes.toLocaleString('en')} bytes`],
+    ['parameters', summary.parameters.toLocaleString('en')],
+    ...Object.entries(summary.metadata).map(([key, value]): Fact => [key, shorten(value)]),
+    ...portFacts('input', summary.inputs),
+    ...portFacts('output', summary.outputs),
     ['played by', engines.join(', ') || 'no engine'],
   ];
 }
 
 export const infoCommand = defineCommand(
   'info <file>',
-  'Describe an ONNX model, and name the engines that play it',
+  'Describe an ONNX or GGUF model, and name the engines that play it',
   (parser) =>
     parser
       .positional('file', { type: 'string', demandOption: true, describe: "A file, or an engine's name for its own" })
       .options({ engine: textFlag('Try only this engine'), option: optionFlag, json: jsonFlag }),
-  async ({ file, engine, option, json }) => {
-    const isEngineName = !existsSync(file) && onnxEngines().some(({ name }) => name === file);
-    const path = isEngineName ? assetPath(`models/${file}.onnx`) : file;
-    const candidates = engine === undefined ? onnxEngines() : [findEngine(engine)];
-    const info = await loadModel(nodeHost(console.error), path, '', (bytes) => describeOnnx(path, bytes));
+  async ({ engine, option, json, ...args }) => {
+    const file = existsSync(args.file) ? args.file : (shippedModel(args.file) ?? args.file);
+    const summary = await summariseModel(file);
+    const candidates = engine === undefined ? enginesFor(summary.format) : [findEngine(engine)];
+    let engines: string[] = [];
     try {
-      info.engines = (await enginesThatPlay(path, candidates, option)).map(({ name }) => name);
+      engines = (await enginesThatPlay(file, candidates, option)).map(({ name }) => name);
     } finally {
       // Whoever has a file that is refused needs its description most.
-      printResult(info, factsOf(info), json);
+      printResult({ file, ...summary, engines }, factsOf(file, summary, engines), json);
     }
   },
 );
