@@ -22,11 +22,16 @@ import {
   SEED,
   TEMPERATURE,
 } from './options.ts';
+import type { Answer } from './prompt/answer.ts';
 import { movesOnOffer, type Proposer, randomProposer, type Task } from './proposer.ts';
 
 /** Shares of the time for a move. What the proposer leaves is for a fallback, and what the judge leaves is to answer. */
 const PROPOSING_SHARE = 0.75;
 const JUDGING_SHARE = 0.9;
+/** A cool model would offer the rejected move again and again. */
+const WARMING_PER_RETRY = 0.2;
+/** Beyond this a model writes nonsense. */
+const WARMEST_RETRY = 1.2;
 
 export interface Team {
   proposer: Proposer;
@@ -73,7 +78,6 @@ export class Deliberation {
       whiteRating: rating,
       blackRating: rating,
       random: new Random(seed, position.keyLo, position.keyHi, position.ply),
-      temperature: Number(optionValue(options, TEMPERATURE) || TEMPERATURE.default),
       timeoutMs: 1000 * optionValue(options, ENDPOINT_TIMEOUT),
     };
     this.offered = movesOnOffer(this.task);
@@ -110,7 +114,8 @@ export class Deliberation {
   /** The first attempt that is accepted, or else one of the others. `undefined` if the proposer named no move. */
   private async consult(proposer: Proposer): Promise<Attempt | undefined> {
     const { notify, fastProposer } = this.team;
-    const propose = proposer.begin(this.task);
+    const attempt = proposer.begin(this.task);
+    const propose = (signal: AbortSignal): Promise<Answer> => attempt(signal, this.temperature());
     // A fast one is heard even when the time is up, since some move must be played.
     const isFast = proposer === fastProposer || proposer === randomProposer;
     for (let left = optionValue(this.request.options, MAX_ATTEMPTS); left > 0; left--) {
@@ -130,6 +135,11 @@ export class Deliberation {
       if (accepted) return accepted;
     }
     return this.attempts.length > 0 ? this.pickAmongRest() : undefined;
+  }
+
+  private temperature(): number {
+    const first = Number(optionValue(this.request.options, TEMPERATURE) || TEMPERATURE.default);
+    return Math.max(first, Math.min(WARMEST_RETRY, first + WARMING_PER_RETRY * this.attemptCount));
   }
 
   /** Gives the attempt if it is accepted, and otherwise keeps it. */

@@ -54,7 +54,7 @@ export class EndpointProposer implements Proposer {
 
   begin(task: Task): ReturnType<Proposer['begin']> {
     const prompt = buildPrompt(this.template, task);
-    return async (deadline) => {
+    return async (deadline, temperature) => {
       const request = new AbortController();
       const giveUp = (): void => request.abort(deadline.reason);
       const timeOut = (): void => request.abort(new UserError(`it gave no answer within ${task.timeoutMs / 1000} s`));
@@ -62,7 +62,7 @@ export class EndpointProposer implements Proposer {
       deadline.addEventListener('abort', giveUp);
       try {
         if (this.takesGrammar === undefined) await this.meet(request.signal);
-        const reply = await this.ask(prompt, task, request.signal);
+        const reply = await this.ask(prompt, task, temperature, request.signal);
         const text = reply?.response ?? reply?.choices?.[0]?.message?.content;
         return typeof text === 'string' ? parseAnswer(text, task.position) : {};
       } finally {
@@ -82,14 +82,14 @@ export class EndpointProposer implements Proposer {
     this.takesGrammar = list?.data?.[0]?.owned_by === 'llamacpp';
   }
 
-  private async ask(prompt: string, task: Task, signal: AbortSignal): Promise<Reply | undefined> {
+  private async ask(prompt: string, task: Task, temperature: number, signal: AbortSignal): Promise<Reply | undefined> {
     const post = (body: object): Promise<Reply | undefined> =>
       this.server.request(
         this.api.answers,
         { model: this.model || undefined, stream: false, ...body },
         signal,
       ) as Promise<Reply | undefined>;
-    const sampling = { temperature: task.temperature, seed: nextSeed(task), stop: [STOP_HEADING] };
+    const sampling = { temperature, seed: nextSeed(task), stop: [STOP_HEADING] };
     if (this.api.isOllama)
       return post({ prompt, think: false, options: { ...sampling, num_predict: MAX_ANSWER_TOKENS } });
 

@@ -136,12 +136,12 @@ export async function openGguf(settings: GgufSettings, host: EngineHost): Promis
     begin(task) {
       const prompt = buildPrompt(template, task);
       const grammarText = answerGrammar(movesOnOffer(task));
-      const write = async (seed: number, signal: AbortSignal): Promise<string> => {
+      const write = async (seed: number, temperature: number, signal: AbortSignal): Promise<string> => {
         const tokens = tokenize(prompt);
         await evaluatePrompt(sequence, tokens.slice(0, -1), signal);
         const grammar = await model.llama.createGrammar({ grammar: grammarText });
         const grammarEvaluationState = new library.LlamaGrammarEvaluationState({ model, grammar });
-        const sampling = { temperature: task.temperature, minP: MIN_P, topP: 1, seed, grammarEvaluationState };
+        const sampling = { temperature, minP: MIN_P, topP: 1, seed, grammarEvaluationState };
         const written: Token[] = [];
         for await (const token of sequence.evaluate(tokens.slice(-1), sampling)) {
           signal.throwIfAborted();
@@ -149,9 +149,9 @@ export async function openGguf(settings: GgufSettings, host: EngineHost): Promis
         }
         return model.detokenize(written);
       };
-      return async (signal) => {
+      return async (signal, temperature) => {
         const seed = nextSeed(task);
-        return parseAnswer(await native(() => write(seed, signal)), task.position);
+        return parseAnswer(await native(() => write(seed, temperature, signal)), task.position);
       };
     },
     close: () => native(() => model.llama.dispose()),

@@ -67,9 +67,9 @@ export const PANIC_THRESHOLD: SpinOption = {
 /** Text, since UCI has no decimal numbers. */
 export const TEMPERATURE: StringOption = {
   name: 'Temperature',
-  description: "The language model's sampling temperature. At 0, a retry only repeats the first attempt.",
+  description: "The language model's sampling temperature at its first attempt. Each retry is warmer.",
   type: 'string',
-  default: '0.7',
+  default: '0.4',
   form: { pattern: '^([01](\\.\\d*)?|2(\\.0*)?|\\.\\d+)$', expected: 'a number from 0 to 2, such as 0.7' },
 };
 

@@ -9,13 +9,12 @@ import type { Scene } from './prompt/fields.ts';
 /** One move to be found. */
 export interface Task extends Scene {
   game: Game;
-  temperature: number;
   /** For one answer from a server. */
   timeoutMs: number;
 }
 
 /** Makes one attempt. It may name no move, or one that is not on offer. */
-export type Propose = (signal: AbortSignal) => Promise<Answer>;
+export type Propose = (signal: AbortSignal, temperature: number) => Promise<Answer>;
 
 export interface Proposer {
   readonly name: 'gguf' | 'endpoint' | 'policy' | 'random';

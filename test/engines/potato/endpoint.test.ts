@@ -56,6 +56,7 @@ test('tries again after a blunder or a malformed reply, and falls back if that i
   expect(text).toMatch(/attempt 1 move f3g5 loss 0\.\d+ rejected/);
   expect(text.match(/named no legal move/g)).toHaveLength(3);
   expect(text).toContain('played f3h4 by retry attempts 5');
+  expect(site.requests.map(({ body }) => body.temperature.toFixed(1))).toEqual(['0.4', '0.6', '0.8', '1.0', '1.2']);
 
   site.script = ['I resign.'];
   expect((await uci.go('go depth 1')).text).toMatch(/played \S+ by fallback attempts \d+ proposer policy/);
