@@ -34,10 +34,12 @@ export function packageNotices(): string {
     .join('');
 }
 
-/** An executable is a copy of this Node, whose own archive has the text beside the program or one folder up. */
+/** From Node's folder: in its own archives for Windows and for the rest, and in a Linux distribution's package. */
+const NODE_LICENCE_PATHS = ['LICENSE', '../LICENSE', '../share/doc/node/LICENSE', '../share/doc/nodejs/copyright'];
+
+/** An executable is a copy of this Node. */
 export function nodeNotice(): string {
-  const folder = dirname(process.execPath);
-  const file = [join(folder, 'LICENSE'), join(folder, '../LICENSE')].find((path) => existsSync(path));
+  const file = NODE_LICENCE_PATHS.map((path) => join(dirname(process.execPath), path)).find((path) => existsSync(path));
   const text = file ? readFileSync(file, 'utf8') : `https://github.com/nodejs/node/blob/${process.version}/LICENSE`;
   return notice(`Node.js ${process.versions.node} (MIT, and the licences of its parts)`, text);
 }
