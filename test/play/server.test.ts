@@ -1,10 +1,9 @@
-import { on, once } from 'node:events';
+import { once } from 'node:events';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { request } from 'node:http';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { expect, onTestFinished, test } from 'vitest';
-import { WebSocket } from 'ws';
+import { expect, test } from 'vitest';
 import { START_FEN } from '../../core/chess/fen.ts';
 import { NEW_GAME } from '../../core/chess/game.ts';
 import { allOptions } from '../../core/standard-options.ts';
@@ -13,10 +12,8 @@ import { MAX_ENGINES } from '../../play/server/server.ts';
 import { expectRefusal, scratchFolder } from '../support/cli.ts';
 import { testWithChromium } from '../support/needs.ts';
 import { expectLegal } from '../support/uci.ts';
+import { connect, START, THINK } from './socket.ts';
 import { eventually, newGame, openPage, press, startBoard, typeMove, waitForPlies } from './support.ts';
-
-const START = { type: 'start', engine: 'mlp', options: {} };
-const THINK = { type: 'think', game: NEW_GAME, limits: { depth: 2, moveTimeMs: 60_000 } };
 
 /** Unlike fetch, this sends its headers and its path as they are given. */
 async function call(url, path, { body = undefined, ...options } = {}) {
@@ -30,20 +27,6 @@ async function call(url, path, { body = undefined, ...options } = {}) {
 function upload(url, route, name, body, headers = {}) {
   const options = { method: 'POST', body, headers: { origin: new URL(url).origin, ...headers } };
   return call(url, `/api/${route}?name=${encodeURIComponent(name)}`, options);
-}
-
-/** `ask` sends an order, and gives the reply that ends it. */
-async function connect(url, options = { origin: new URL(url).origin }) {
-  const socket = new WebSocket(`${url.replace('http', 'ws')}api/engine`, options);
-  onTestFinished(() => socket.terminate());
-  const replies = on(socket, 'message');
-  await once(socket, 'open');
-  const answer = async () => {
-    const reply = JSON.parse((await replies.next()).value[0]);
-    return ['line', 'note'].includes(reply.type) ? answer() : reply;
-  };
-  const send = (order) => socket.send(typeof order === 'string' ? order : JSON.stringify(order));
-  return { socket, send, answer, ask: (order) => send(order) ?? answer() };
 }
 
 /** Linux lists them. */

@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { copyFileSync, readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { assetPath } from '../../runtime/paths.ts';
+import { connect, START, THINK } from '../play/socket.ts';
 import { scratchFolder } from '../support/cli.ts';
 import { writePlugin } from '../support/plugins.ts';
 import { expectLegal, startUci } from '../support/uci.ts';
@@ -63,6 +65,13 @@ test('an executable plays alone, with its networks and with plugins', SLOW, asyn
   for (const name of ['centre.mjs', 'greedy.mjs']) copyFileSync(assetPath(`examples/${name}`), join(folder, name));
   await play(start(), 'setoption name Plugin value centre.mjs', 'go depth 2');
   expect((await play(start(['--plugin', 'greedy.mjs']), 'uci', 'go depth 2')).text).toContain('id name Rookery greedy');
+
+  const board = start(['play', '--port', '0', '--no-open']).child;
+  const url = String(await once(board.stdout, 'data')).trim();
+  expect(await (await fetch(`${url}app.js`)).text()).toContain('New game');
+  const { ask } = await connect(url);
+  await ask(START);
+  expectLegal((await ask(THINK)).move);
 });
 
 test('a plugin becomes an executable, with what it imports and its assets', SLOW, async () => {

@@ -42,15 +42,16 @@ export function Arrows({ arrows, flipped }: { arrows: readonly Arrow[]; flipped:
   const labels = arrows.map(({ move, kind, label }, index) => {
     if (!label) return null;
     const { x, y } = centreOf(move, 2, flipped);
+    const width = 16 + 11.5 * label.length;
     // Labels of moves to the same square stack downwards.
     const above = arrows.slice(0, index).filter((other) => other.move.slice(2, 4) === move.slice(2, 4)).length;
     return (
       <g
         key={move}
         class={`arrow-label ${kind}`}
-        transform={`translate(${x + 0.23} ${y - 0.36 + 0.25 * above}) scale(0.01)`}
+        transform={`translate(${x + 0.48 - width / 200} ${y - 0.36 + 0.25 * above}) scale(0.01)`}
       >
-        <rect x={-25} y={-12} width={50} height={24} rx={12} />
+        <rect x={-width / 2} y={-12} width={width} height={24} rx={12} />
         <text>{label}</text>
       </g>
     );

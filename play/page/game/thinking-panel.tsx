@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import type { Position } from '../../../core/chess/position.ts';
 import type { Line } from '../../api.ts';
 import { numberedLine, sanOf } from '../board/notation.ts';
-import { sentence } from '../messages.ts';
+import { counted, sentence } from '../messages.ts';
 import { type Attempt, readNotes } from './attempts.ts';
 import { type Insight, insightOf, showsThinking } from './insight.ts';
 import { forWhite } from './record.ts';
@@ -49,22 +49,37 @@ export function ThinkingPanel({ table }: { table: Table }): JSX.Element {
 
 function Thoughts({ insight: { thinking, position } }: { insight: Insight }): JSX.Element {
   const { attempts, played, remarks } = readNotes(thinking.notes);
+  // A policy lists the move that it drew first, however unlikely.
+  const lines = thinking.lines.toSorted((a, b) => (b.probability ?? 0) - (a.probability ?? 0));
   return (
     <>
       {attempts.length > 0
         ? attempts.map((attempt) => <AttemptRow key={attempt.number} attempt={attempt} position={position} />)
-        : thinking.lines.map((line, rank) => <LineRow key={rank} line={line} position={position} />)}
+        : lines.map((line, rank) => (
+            <LineRow key={rank} line={line} position={position} isChosen={line === thinking.lines[0]} />
+          ))}
       {played && (
         <p class="help">
           Played {sanOf(position, played.move)}, {CHOOSERS[played.by] ?? played.by}.
         </p>
       )}
-      {remarks.length > 0 && <p class="help remarks">{remarks.map(sentence).join('\n')}</p>}
+      {remarks.length > 0 && (
+        <details class="help remarks">
+          <summary>{counted(remarks.length, 'note')}</summary>
+          {remarks.map(sentence).join('\n')}
+        </details>
+      )}
     </>
   );
 }
 
-function LineRow({ line: { pv, score, probability }, position }: { line: Line; position: Position }): JSX.Element {
+interface LineRowProps {
+  line: Line;
+  position: Position;
+  isChosen: boolean;
+}
+
+function LineRow({ line: { pv, score, probability }, position, isChosen }: LineRowProps): JSX.Element {
   if (probability === undefined) {
     return (
       <p class="line">
@@ -73,7 +88,7 @@ function LineRow({ line: { pv, score, probability }, position }: { line: Line; p
     );
   }
   return (
-    <p class="likelihood">
+    <p class={isChosen ? 'likelihood chosen' : 'likelihood'}>
       <b>{sanOf(position, pv[0])}</b>
       <span class="track">
         <span style={{ width: `${100 * probability}%` }} />
