@@ -2,6 +2,7 @@
 import type { Move } from '../core/chess/move.ts';
 import { Position } from '../core/chess/position.ts';
 import type { Score } from '../core/engine.ts';
+import { CENTIPAWNS_PER_VALUE } from '../core/search/score.ts';
 
 export interface WeightedMove {
   move: Move;
@@ -40,8 +41,6 @@ export interface Sample extends Labels {
 export const MATE_SCORE = 32_000;
 /** Scores beyond this are mates. */
 export const MAX_CENTIPAWNS = 31_000;
-/** value = tanh(score / this). */
-const CENTIPAWNS_PER_VALUE = 600;
 /** A move this many centipawns worse than another is 1/e times as likely. */
 export const DEFAULT_TEMPERATURE = 100;
 /** In a distribution, a mate that takes one move longer counts as this many centipawns worse. */

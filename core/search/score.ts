@@ -9,6 +9,9 @@ export const INFINITE = MATE + 1;
 /** No evaluation goes beyond this, and every mate does. */
 export const MAX_EVALUATION = MATE - 2 * MAX_PLY;
 
+/** A value, from -1 to 1 as datasets and networks give it, is tanh(centipawns / this). */
+export const CENTIPAWNS_PER_VALUE = 600;
+
 export function isMate(score: number): boolean {
   return score > MAX_EVALUATION || score < -MAX_EVALUATION;
 }

@@ -1,12 +1,10 @@
-import type { Move } from '../../core/chess/move.ts';
 import { BLACK } from '../../core/chess/pieces.ts';
 import { Position } from '../../core/chess/position.ts';
 import { mirrorMove, mirrorSetup } from '../../core/encoding/mirror.ts';
 import type { BatchEvaluator, Evaluation, EvaluationContext } from '../../core/evaluation/batch-evaluator.ts';
+import { CENTIPAWNS_PER_VALUE } from '../../core/search/score.ts';
 import { CENTIPAWNS_OUTPUT, type Model } from './model.ts';
 
-/** A value is tanh(centipawns / this), as in our datasets. */
-const CENTIPAWNS_PER_VALUE = 600;
 /** About 4,350 centipawns. Nearer to 1, a float32 has no digits left. */
 const MAX_VALUE = 0.999_999;
 
@@ -36,7 +34,7 @@ export class NetworkEvaluator implements BatchEvaluator {
     this.rows.push({
       sign: view === 'white' && position.side === BLACK ? -1 : 1,
       indices:
-        policy && moves?.map((move: Move) => policy.encoding.indexOf(seen, isMirrored ? mirrorMove(move) : move)),
+        policy && moves?.map((move) => policy.encoding.indexOf(seen, isMirrored ? mirrorMove(move) : move)),
     });
   }
 

@@ -17,7 +17,7 @@ def orthogonalize(matrix: Tensor) -> Tensor:
     if matrix.shape[0] > matrix.shape[1]:
         return orthogonalize(matrix.T).T
     linear, cubic, quintic = QUINTIC
-    matrix = matrix / (matrix.norm() + 1e-7)  # type: ignore[no-untyped-call]
+    matrix = matrix / (matrix.norm() + 1e-7)
     for _ in range(ROUNDS):
         gram = matrix @ matrix.T
         matrix = torch.addmm(matrix, torch.addmm(gram, gram, gram, beta=cubic, alpha=quintic), matrix, beta=linear)

@@ -67,7 +67,7 @@ test.each([
 test('a value is read through tanh and by its view, and the metadata outranks the options', async () => {
   const worth = Math.tanh(0.5) / 3;
   expect(await scoresOf(pawnCounter({ worth }), { View: 'mover' })).toEqual([300, 300, 300]);
-  const metadata = { encoding: 'planes-12', view: 'mirrored' };
+  const metadata = { encoding: 'planes-12', view: 'mirrored', format_version: '1' };
   const overruled = { Encoding: 'planes-77', View: 'mover' };
   expect(await scoresOf(pawnCounter({ worth, metadata }), overruled)).toEqual([300, -300, 300]);
   expect((await scoresOf(pawnCounter({ worth: 5 })))[0]).toBeLessThan(5000);
