@@ -33,8 +33,7 @@ export class NetworkEvaluator implements BatchEvaluator {
     input.encoding.encode(seen, this.planes, this.rows.length * input.encoding.size);
     this.rows.push({
       sign: view === 'white' && position.side === BLACK ? -1 : 1,
-      indices:
-        policy && moves?.map((move) => policy.encoding.indexOf(seen, isMirrored ? mirrorMove(move) : move)),
+      indices: policy && moves?.map((move) => policy.encoding.indexOf(seen, isMirrored ? mirrorMove(move) : move)),
     });
   }
 
