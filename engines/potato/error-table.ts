@@ -1,5 +1,5 @@
 /** How often humans and proposers make errors of each size, and what that makes of one proposal. */
-import { UserError } from '../../core/errors.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
 
 export const ERROR_TABLE_VERSION = 1;
 export const SHIPPED_ERROR_TABLE = 'models/potato-errors.json';
@@ -22,8 +22,17 @@ export function binOf(edges: readonly number[], loss: number): number {
   return edges.findIndex((edge) => loss <= edge);
 }
 
+function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    // The parser quotes the file, line breaks and all.
+    throw new UserError(messageOf(error).replace(/\s+/g, ' '));
+  }
+}
+
 export function parseErrorTable(text: string): ErrorTable {
-  const table = JSON.parse(text) as ErrorTable | null;
+  const table = parseJson(text) as ErrorTable | null;
   if (table?.version !== ERROR_TABLE_VERSION)
     throw new UserError(`it is not an error table of version ${ERROR_TABLE_VERSION}`);
   const { edges, humans, model, random } = table;

@@ -77,3 +77,7 @@ test.each([
 ])('refuses a table with %j', (change, cause) => {
   expect(() => parseErrorTable(JSON.stringify({ ...errors, ...change }))).toThrow(cause);
 });
+
+test('a table that is not JSON is refused in one line', () => {
+  expect(() => parseErrorTable('{\n  "edges": [\n    NaN,\n    1]}')).toThrow(/^[^\n]*not valid JSON$/);
+});
