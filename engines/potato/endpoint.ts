@@ -1,6 +1,6 @@
 /** A model behind Ollama's API or OpenAI's. */
 import { UserError } from '../../core/errors.ts';
-import { answerGrammar, parseAnswer, STOP_HEADING } from './prompt/answer.ts';
+import { answerGrammar, MAX_GRAMMAR_TOKENS, parseAnswer, STOP_HEADING } from './prompt/answer.ts';
 import { buildPrompt } from './prompt/template.ts';
 import { MAX_ANSWER_TOKENS, movesOnOffer, nextSeed, type Proposer, type Task } from './proposer.ts';
 import { KEY_VARIABLE, Server, StatusError } from './server.ts';
@@ -95,8 +95,9 @@ export class EndpointProposer implements Proposer {
 
     const messages = [{ role: 'user', content: prompt }];
     const grammar = this.takesGrammar ? answerGrammar(movesOnOffer(task)) : undefined;
+    const max_tokens = grammar ? MAX_GRAMMAR_TOKENS : MAX_ANSWER_TOKENS;
     try {
-      if (!this.refusesSettings) return await post({ messages, ...sampling, max_tokens: MAX_ANSWER_TOKENS, grammar });
+      if (!this.refusesSettings) return await post({ messages, ...sampling, max_tokens, grammar });
     } catch (error) {
       if (!(error instanceof StatusError && [400, 422].includes(error.status))) throw error;
     }

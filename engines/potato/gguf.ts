@@ -7,7 +7,7 @@ import { legalMoves } from '../../core/chess/movegen.ts';
 import type { EngineHost } from '../../core/engine.ts';
 import { messageOf, quote, UserError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
-import { answerGrammar, isWholeAnswer, parseAnswer } from './prompt/answer.ts';
+import { answerGrammar, isWholeAnswer, MAX_GRAMMAR_TOKENS, parseAnswer } from './prompt/answer.ts';
 import {
   buildPrompt,
   checkTemplate,
@@ -142,10 +142,11 @@ export async function openGguf(settings: GgufSettings, host: EngineHost): Promis
         const grammar = await model.llama.createGrammar({ grammar: grammarText });
         const grammarEvaluationState = new library.LlamaGrammarEvaluationState({ model, grammar });
         const sampling = { temperature, minP: MIN_P, topP: 1, seed, grammarEvaluationState };
+        const room = Math.min(MAX_GRAMMAR_TOKENS, sequence.contextSize - tokens.length);
         const written: Token[] = [];
         for await (const token of sequence.evaluate(tokens.slice(-1), sampling)) {
           signal.throwIfAborted();
-          if (written.push(token) >= MAX_ANSWER_TOKENS || isWholeAnswer(model.detokenize(written))) break;
+          if (written.push(token) >= room || isWholeAnswer(model.detokenize(written))) break;
         }
         return model.detokenize(written);
       };

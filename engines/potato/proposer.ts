@@ -23,7 +23,7 @@ export interface Proposer {
   close?(): void | Promise<void>;
 }
 
-/** Tokens that a model may write for one answer. */
+/** Tokens that a model may write for one answer where no grammar bounds it, and the least room that a prompt must leave. */
 export const MAX_ANSWER_TOKENS = 384;
 
 export function movesOnOffer({ position, moves }: Scene): string[] {

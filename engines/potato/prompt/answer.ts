@@ -13,6 +13,9 @@ export const STOP_HEADING = '## Board after move';
 const MAX_PREAMBLE_LENGTH = 300;
 export const MAX_THOUGHT_LENGTH = 600;
 
+/** The longest answer that the grammar allows, at one token a character. With fewer, it could end before its move. */
+export const MAX_GRAMMAR_TOKENS = MAX_PREAMBLE_LENGTH + makeAnswer('', 'a7a8q').length + MAX_THOUGHT_LENGTH;
+
 export interface Answer {
   thought?: string;
   /** Legal, in coordinate notation. Absent if the text names no legal move. */

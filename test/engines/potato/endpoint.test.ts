@@ -46,6 +46,9 @@ test("sends llama.cpp a grammar, and the user's template and model", async () =>
     messages: [{ content: 'White, Beginner (900)' }],
     grammar: expect.stringContaining('("a2a3")'),
   });
+  const { grammar, max_tokens } = site.requests[0].body;
+  const freeCharacters = [...grammar.matchAll(/,(\d+)}/g)].reduce((sum, [, most]) => sum + Number(most), 0);
+  expect(max_tokens).toBeGreaterThan(freeCharacters + '## Thoughts and Reflections## Selected legal move'.length);
 });
 
 test('tries again after a blunder or a malformed reply, and falls back if that is all there is', async () => {
