@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import gguf
+import torch
 from torch import Tensor
 
 from gguf_file import make_gguf
@@ -67,7 +68,7 @@ def describe_sizes(writer: gguf.GGUFWriter, config: Any, head_size: int) -> None
 
 def interleave_halves(weight: Tensor, head_size: int) -> Tensor:
     """Hugging Face's Llama rotates a head's two halves against each other, and llama.cpp's its neighbouring pairs."""
-    return weight.unflatten(0, (-1, 2, head_size // 2)).transpose(1, 2).flatten(0, 2)
+    return torch.unflatten(weight, 0, (-1, 2, head_size // 2)).transpose(1, 2).flatten(0, 2)
 
 
 def convert_here(job: Job, model: Any, tokenizer: Any) -> bytes:

@@ -49,7 +49,7 @@ class PartEmbedding(nn.Module):
 
 def rotate(heads: Tensor, turns: Tensor) -> Tensor:
     """Rotary positions on neighbouring pairs, as llama.cpp has them."""
-    pairs = torch.view_as_complex(heads.float().unflatten(-1, (-1, 2)))
+    pairs = torch.view_as_complex(torch.unflatten(heads.float(), -1, (-1, 2)))
     return torch.view_as_real(pairs * turns[:, None]).flatten(-2).to(heads.dtype)
 
 
