@@ -6,9 +6,9 @@ import { messageOf } from '../../core/errors.ts';
 import { materialEvaluator } from '../../core/evaluation/material.ts';
 import { optionValue } from '../../core/options.ts';
 import { Random } from '../../core/random.ts';
-import { rootMoves } from '../../core/search/root-moves.ts';
 import { budgetTime } from '../../core/search/time-budget.ts';
 import { MOVE_OVERHEAD } from '../../core/standard-options.ts';
+import { candidateMoves } from './candidates.ts';
 import { Deadline } from './deadline.ts';
 import { acceptance, type ErrorTable } from './error-table.ts';
 import type { Judge, Question } from './judge.ts';
@@ -74,7 +74,7 @@ export class Deliberation {
     this.task = {
       game,
       position,
-      moves: rootMoves(position, limits.searchMoves),
+      moves: candidateMoves(position, limits.searchMoves),
       whiteRating: rating,
       blackRating: rating,
       random: new Random(seed, position.keyLo, position.keyHi, position.ply),

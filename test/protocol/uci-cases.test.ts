@@ -10,7 +10,7 @@ import { expectLegal, pause, readyEngine, startEngine, startUci } from '../suppo
 const BACK_RANK = '6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1';
 
 const withoutSetUp = (lines) =>
-  lines.filter((line) => !/^info string the (network runs on|mlp engine judges)/.test(line));
+  lines.filter((line) => !/^info string (the network runs on|the mlp engine judges|still thinking)/.test(line));
 
 describe.each(ENGINES)('$name', ({ name, searches }) => {
   const expectBackRankMove = (move) => (searches ? expect(move).toBe('a1a8') : expectLegal(move, BACK_RANK));
@@ -79,7 +79,8 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
     });
     uci.child.stdin.end('\ufeffuci\r\n\r\n\tisready \r\n');
     await uci.exited;
-    expect(raw).toMatch(/^id name .*\nid author .*\n(option .*\S\n)+uciok\nreadyok\n$/);
+    const answers = withoutSetUp(raw.split('\n')).join('\n');
+    expect(answers).toMatch(/^id name .*\nid author .*\n(option .*\S\n)+uciok\nreadyok\n$/);
   });
 
   test.each(['go infinite', 'go movetime 600000'])('exits when its client dies during %s', async (go) => {
