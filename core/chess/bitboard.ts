@@ -8,8 +8,10 @@ import type { Square } from './squares.ts';
 export const BIT_LO = Int32Array.from({ length: 65 }, (_, square) => (square < 32 ? 1 << square : 0));
 export const BIT_HI = Int32Array.from({ length: 65 }, (_, square) => (square >> 5 === 1 ? 1 << square : 0));
 
-/** The same in either half. */
+// The same in either half.
 export const DARK_SQUARES = 0xaa55aa55 | 0;
+export const FILE_A = 0x01010101;
+export const FILE_H = 0x80808080 | 0;
 
 /** `half` must not be empty. */
 export function lowestBit(half: number): number {
@@ -27,6 +29,11 @@ export function hasSquare(lo: number, hi: number, square: Square): boolean {
 
 export function hasSeveral(lo: number, hi: number): boolean {
   return ((lo & (lo - 1)) | (hi & (hi - 1))) !== 0 || (lo !== 0 && hi !== 0);
+}
+
+/** The squares to the left and right of those in one half. */
+export function beside(half: number): number {
+  return ((half & ~FILE_A) >>> 1) | ((half & ~FILE_H) << 1);
 }
 
 export function countBits(half: number): number {

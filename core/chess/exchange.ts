@@ -1,8 +1,8 @@
 /** Static exchange evaluation (SEE): what a move wins if both sides go on capturing on its target, cheapest first. */
-import { ATTACKS, bishopAttacks, kingAttacks, knightAttacks, pawnAttacks, rookAttacks } from './attacks.ts';
+import { ATTACKS, between, diagonalsFrom, kingAttacks, knightAttacks, pawnAttacks, straightsFrom } from './attacks.ts';
 import { BIT_HI, BIT_LO, lowestSquare } from './bitboard.ts';
 import { CASTLING, EN_PASSANT, isPromotion, type Move, moveFrom, moveKind, moveTo, promotionType } from './move.ts';
-import { type Color, KING, KNIGHT, PAWN, PIECE_VALUES, QUEEN, ROOK, typeOf } from './pieces.ts';
+import { BISHOP, type Color, KING, KNIGHT, PAWN, PIECE_VALUES, QUEEN, ROOK, typeOf } from './pieces.ts';
 import { ANY_PIECE, bitboardOf, type Position } from './position.ts';
 import { NO_SQUARE, pawnStep, type Square } from './squares.ts';
 
@@ -86,18 +86,31 @@ function cheapestAttacker(
 ): Square {
   const sets = position.bitboards;
   const army = bitboardOf(by, ANY_PIECE);
-  const diagonals = bishopAttacks(to, occupiedLo, occupiedHi);
-  const straights = rookAttacks(to, occupiedLo, occupiedHi);
-  for (let type = PAWN; type <= KING; type++) {
-    let attacks = diagonals;
-    if (type === PAWN) attacks = pawnAttacks(by ^ 1, to);
-    else if (type === KNIGHT) attacks = knightAttacks(to);
-    else if (type === ROOK) attacks = straights;
-    else if (type === KING) attacks = kingAttacks(to);
-    const moreAttacks = type === QUEEN ? straights : attacks;
-    const lo = (ATTACKS[attacks] | ATTACKS[moreAttacks]) & sets[army + 2 * type] & occupiedLo & ~idleLo;
-    const hi = (ATTACKS[attacks + 1] | ATTACKS[moreAttacks + 1]) & sets[army + 2 * type + 1] & occupiedHi & ~idleHi;
-    if ((lo | hi) !== 0) return lowestSquare(lo, hi);
+  const freeLo = occupiedLo & ~idleLo;
+  const freeHi = occupiedHi & ~idleHi;
+  const pawn = pawnAttacks(by ^ 1, to);
+  let lo = ATTACKS[pawn] & sets[army + 2 * PAWN] & freeLo;
+  let hi = ATTACKS[pawn + 1] & sets[army + 2 * PAWN + 1] & freeHi;
+  if ((lo | hi) !== 0) return lowestSquare(lo, hi);
+  lo = ATTACKS[knightAttacks(to)] & sets[army + 2 * KNIGHT] & freeLo;
+  hi = ATTACKS[knightAttacks(to) + 1] & sets[army + 2 * KNIGHT + 1] & freeHi;
+  if ((lo | hi) !== 0) return lowestSquare(lo, hi);
+
+  // A slider counts if it is on a line with nothing between. Few are on a line at all, so this beats the magic tables.
+  for (let type = BISHOP; type <= QUEEN; type++) {
+    const lines = type === ROOK ? straightsFrom(to) : diagonalsFrom(to);
+    const moreLines = type === QUEEN ? straightsFrom(to) : lines;
+    lo = (ATTACKS[lines] | ATTACKS[moreLines]) & sets[army + 2 * type] & freeLo;
+    hi = (ATTACKS[lines + 1] | ATTACKS[moreLines + 1]) & sets[army + 2 * type + 1] & freeHi;
+    while ((lo | hi) !== 0) {
+      const slider = lowestSquare(lo, hi);
+      const path = between(to, slider);
+      if (((ATTACKS[path] & occupiedLo) | (ATTACKS[path + 1] & occupiedHi)) === 0) return slider;
+      lo ^= BIT_LO[slider];
+      hi ^= BIT_HI[slider];
+    }
   }
-  return NO_SQUARE;
+  lo = ATTACKS[kingAttacks(to)] & sets[army + 2 * KING] & freeLo;
+  hi = ATTACKS[kingAttacks(to) + 1] & sets[army + 2 * KING + 1] & freeHi;
+  return (lo | hi) === 0 ? NO_SQUARE : lowestSquare(lo, hi);
 }

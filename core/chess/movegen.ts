@@ -11,10 +11,10 @@ import {
   rookAttacks,
   straightsFrom,
 } from './attacks.ts';
-import { BIT_HI, BIT_LO, hasSeveral, hasSquare, lowestBit, lowestSquare } from './bitboard.ts';
+import { BIT_HI, BIT_LO, beside, hasSeveral, hasSquare, lowestBit, lowestSquare } from './bitboard.ts';
 import { canCastle } from './legality.ts';
 import { CASTLING, EN_PASSANT, isPromotion, MAX_MOVES, type Move, makeMove, makePromotion } from './move.ts';
-import { BISHOP, KING, KNIGHT, NO_PIECE, PAWN, QUEEN, ROOK, typeOf } from './pieces.ts';
+import { BISHOP, type Color, KING, KNIGHT, NO_PIECE, PAWN, QUEEN, ROOK, typeOf, WHITE } from './pieces.ts';
 import { ANY_PIECE, bitboardOf, type Position } from './position.ts';
 import { NO_SQUARE, pawnStep, relativeRank, type Square } from './squares.ts';
 
@@ -27,6 +27,10 @@ export const ALL_MOVES = NOISY_MOVES | QUIET_MOVES;
 const restraints = new Int32Array(4);
 const PINNED = 0;
 const ANSWERS = 2;
+
+// Each in its own half of a bitboard.
+const RANK_2 = 0xff00;
+const RANK_7 = 0xff0000;
 
 /** Writes the legal moves of the given kinds into `moves` from `start` on, and returns where they end. */
 export function generateMoves(position: Position, kinds: number, moves: Int32Array, start: number): number {
@@ -135,7 +139,8 @@ function addPawnMoves(position: Position, king: Square, kinds: number, moves: In
   let end = start;
 
   for (let half = 0; half < 2; half++) {
-    for (let left = bitboards[bitboardOf(us, PAWN) + half]; left !== 0; left &= left - 1) {
+    const candidates = quiet ? -1 : noisyOrigins(us, victimsLo, victimsHi, half);
+    for (let left = bitboards[bitboardOf(us, PAWN) + half] & candidates; left !== 0; left &= left - 1) {
       const from = (half << 5) + lowestBit(left);
       const rank = relativeRank(us, from);
       const attacks = pawnAttacks(us, from);
@@ -170,6 +175,13 @@ function addPawnMoves(position: Position, king: Square, kinds: number, moves: In
     }
   }
   return end;
+}
+
+/** One half of the squares from which a pawn would capture one of the victims, or promote. */
+function noisyOrigins(us: Color, victimsLo: number, victimsHi: number, half: number): number {
+  if (us === WHITE)
+    return half === 0 ? beside((victimsLo >>> 8) | (victimsHi << 24)) : beside(victimsHi >>> 8) | RANK_7;
+  return half === 0 ? beside(victimsLo << 8) | RANK_2 : beside((victimsHi << 8) | (victimsLo >>> 24));
 }
 
 function addKingSteps(

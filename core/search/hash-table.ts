@@ -78,6 +78,11 @@ export class HashTable {
     return (this.foundResult >> 8) & 0xff;
   }
 
+  /** Whether the true score is at least the one stored. */
+  get isLowerBound(): boolean {
+    return (this.foundResult & LOWER_BOUND) !== 0;
+  }
+
   /** For a node `ply` below the root. */
   score(ply: number): number {
     return shiftMate(this.foundResult >> 16, 0 - ply);

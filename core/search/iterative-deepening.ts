@@ -7,6 +7,7 @@ import type { AlphaBeta } from './alpha-beta.ts';
 import { ASPIRATION_MIN_DEPTH, ASPIRATION_WINDOW } from './margins.ts';
 import { rootMoves } from './root-moves.ts';
 import { INFINITE, isMate, MATE, toScore } from './score.ts';
+import { doubtFactor } from './time-budget.ts';
 
 const MAX_DEPTH = 100;
 /** Up to this many moves, `go mate` searches every line. Beyond, that would take too long. */
@@ -21,6 +22,8 @@ interface Line {
   /** Whether the true score may be higher. */
   isLowerBound: boolean;
   depth: number;
+  /** Spent on its root move, in all iterations. */
+  nodes: number;
 }
 
 /** Other threads that search the same position into the same hash table. */
@@ -41,7 +44,7 @@ export function searchIteratively(
   const { limits } = request;
   const position = replay(request.game);
   const lines = rootMoves(position, limits.searchMoves).map(
-    (move): Line => ({ moves: [move], score: -INFINITE, isLowerBound: false, depth: 0 }),
+    (move): Line => ({ moves: [move], score: -INFINITE, isLowerBound: false, depth: 0, nodes: 0 }),
   );
   const lineCount = Math.min(request.lineCount, lines.length);
   const namesOf = (line: Line): string[] => line.moves.map((move) => makeCoordinates(move, position.chess960));
@@ -56,7 +59,9 @@ export function searchIteratively(
   tree.start(position, { quiescenceDepth, selective, shouldStop });
   if (selective) company?.start(request);
 
+  let stableIterations = 0;
   for (let depth = 1; ; depth++) {
+    const [formerBest] = lines[0].moves;
     for (let rank = 0; rank < lineCount && !tree.aborted; rank++) searchWithAspiration(tree, lines, rank, depth);
     // Later lines are searched with more in the hash table, and may come out ahead.
     if (!tree.aborted) lines.unshift(...lines.splice(0, lineCount).sort((a, b) => b.score - a.score));
@@ -69,7 +74,9 @@ export function searchIteratively(
     const foundMate = limits.mate !== undefined && lines[0].score >= MATE - matePlies;
     const isForced =
       lines.length === 1 && !limits.searchMoves && request.softMs < Infinity && depth >= ASPIRATION_MIN_DEPTH;
-    const isSpent = context.now() >= request.softMs || shouldStop();
+    stableIterations = lines[0].moves[0] === formerBest ? stableIterations + 1 : 0;
+    const doubt = depth < ASPIRATION_MIN_DEPTH ? 1 : doubtFactor(stableIterations, lines[0].nodes / tree.nodes);
+    const isSpent = context.now() >= request.softMs * doubt || shouldStop();
     if (tree.aborted || depth >= lastDepth || foundMate || isForced || isSpent) break;
   }
   const [move, ponder] = namesOf(lines[0]);
@@ -110,12 +117,14 @@ function searchRoot(tree: AlphaBeta, lines: Line[], rank: number, depth: number,
   for (let index = rank; index < lines.length && bestScore < beta; index++) {
     const [move] = lines[index].moves;
     const floor = Math.max(alpha, bestScore);
+    const nodesBefore = tree.nodes;
     const score = tree.searchRootMove(move, index - rank, depth, floor, beta);
+    lines[index].nodes += tree.nodes - nodesBefore;
     if (tree.aborted) break;
     bestScore = Math.max(bestScore, score);
     if (score <= floor) continue;
-    lines.splice(index, 1);
-    lines.splice(rank, 0, { moves: [move, ...tree.replies()], score, isLowerBound: score >= beta, depth });
+    const [{ nodes }] = lines.splice(index, 1);
+    lines.splice(rank, 0, { moves: [move, ...tree.replies()], score, isLowerBound: score >= beta, depth, nodes });
   }
   return bestScore;
 }

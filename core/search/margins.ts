@@ -1,32 +1,86 @@
 /** The numbers that decide where the search cuts corners. Scores are in centipawns, and depths in plies. */
+import { INFINITE, MAX_EVALUATION } from './score.ts';
 
 export const ASPIRATION_MIN_DEPTH = 5;
-export const ASPIRATION_WINDOW = 20;
+export const ASPIRATION_WINDOW = 12;
 
-export const REVERSE_FUTILITY_MAX_DEPTH = 7;
-export const REVERSE_FUTILITY_MARGIN_PER_DEPTH = 65;
+const REVERSE_FUTILITY_MAX_DEPTH = 8;
+const REVERSE_FUTILITY_MARGIN_PER_DEPTH = 50;
+const REVERSE_FUTILITY_IMPROVING_RELIEF = 40;
+
+export function reverseFutilityMargin(depth: number, isImproving: boolean): number {
+  if (depth > REVERSE_FUTILITY_MAX_DEPTH) return 2 * INFINITE;
+  return REVERSE_FUTILITY_MARGIN_PER_DEPTH * depth - (isImproving ? REVERSE_FUTILITY_IMPROVING_RELIEF : 0);
+}
 
 export const NULL_MOVE_MIN_DEPTH = 3;
-export const NULL_MOVE_REDUCTION = 4;
-/** The reduction grows by a ply for this much depth. */
-export const NULL_MOVE_DEPTH_PER_REDUCTION = 4;
+const NULL_MOVE_REDUCTION = 4;
+// The reduction grows by a ply for this much depth, and for this much of a lead over beta.
+const NULL_MOVE_DEPTH_PER_REDUCTION = 3;
+const NULL_MOVE_LEAD_PER_REDUCTION = 128;
+const NULL_MOVE_MAX_LEAD_REDUCTION = 3;
 
-export const FUTILITY_MAX_DEPTH = 6;
-export const FUTILITY_MARGIN = 70;
-export const FUTILITY_MARGIN_PER_DEPTH = 70;
+export function nullMoveReduction(depth: number, lead: number): number {
+  const forLead = Math.min(NULL_MOVE_MAX_LEAD_REDUCTION, (lead / NULL_MOVE_LEAD_PER_REDUCTION) | 0);
+  return NULL_MOVE_REDUCTION + ((depth / NULL_MOVE_DEPTH_PER_REDUCTION) | 0) + forLead;
+}
 
-export const REDUCTION_MIN_DEPTH = 3;
-/** A quiet move is reduced by a ply less for this much history, and by a ply more for as little. */
-export const HISTORY_PER_REDUCTION = 6000;
+export const INTERNAL_REDUCTION_MIN_DEPTH = 4;
+
+export const SINGULAR_MIN_DEPTH = 7;
+/** The hash move's score may come from a search this much shallower. */
+export const SINGULAR_DEPTH_SLACK = 3;
+export const SINGULAR_MARGIN_PER_DEPTH = 1;
+export const DOUBLE_EXTENSION_MARGIN = 15;
+
+const FUTILITY_MAX_DEPTH = 8;
+const FUTILITY_MARGIN = 50;
+const FUTILITY_MARGIN_PER_DEPTH = 55;
+
+/** So far below alpha that no quiet move is likely to catch up. A side in check has no evaluation to go by. */
+export function quietsAreFutile(depth: number, evaluation: number, alpha: number): boolean {
+  const ceiling = evaluation + FUTILITY_MARGIN + FUTILITY_MARGIN_PER_DEPTH * depth;
+  return ceiling <= alpha && depth <= FUTILITY_MAX_DEPTH && evaluation >= -MAX_EVALUATION;
+}
+
+const LATE_MOVE_BASE = 3;
+
+/** Late move pruning: after this many moves, no quiet one is tried. */
+export function enoughMoves(depth: number, isImproving: boolean): number {
+  return (LATE_MOVE_BASE + depth * depth) >> (isImproving ? 0 : 1);
+}
+
+export const HISTORY_PRUNING_MAX_DEPTH = 4;
+export const BAD_HISTORY_PER_DEPTH = -1500;
+
+// A move is skipped if it loses more than this by static exchange.
+export const NOISY_LOSS_PER_DEPTH = -95;
+export const QUIET_LOSS_PER_SQUARED_DEPTH = -25;
+
+/** In quiescence, the most that a capture is expected to bring if it wins no material. */
+export const EVEN_TRADE_MARGIN = 90;
+
+// Reductions are summed in 64ths of a ply.
+const PLY = 64;
+export const PV_REDUCTION_RELIEF = PLY;
+export const CUT_NODE_REDUCTION = PLY;
+export const WORSENING_REDUCTION = 48;
+/** A 64th less for each 2^6 of a move's history. */
+export const HISTORY_REDUCTION_BITS = 6;
+const NOISY_REDUCTION_RELIEF = 80;
 const REDUCTION_BASE = 0.8;
 const REDUCTION_DIVISOR = 2.3;
 
-const REDUCTIONS = Int32Array.from({ length: 64 * 64 }, (_, index) => {
+const REDUCTIONS = Int16Array.from({ length: 64 * 64 }, (_, index) => {
   const [depth, movesTried] = [index >> 6, index & 63];
-  return REDUCTION_BASE + (Math.log(depth || 1) * Math.log(movesTried || 1)) / REDUCTION_DIVISOR;
+  return PLY * (REDUCTION_BASE + (Math.log(depth || 1) * Math.log(movesTried || 1)) / REDUCTION_DIVISOR);
 });
 
-/** Grows with the depth, and with how late the move comes. */
-export function lateMoveReduction(depth: number, movesTried: number): number {
-  return REDUCTIONS[(Math.min(depth, 63) << 6) | Math.min(movesTried, 63)];
+/**
+ * Late move reductions: a move far down the order rarely proves best. `leaning` is what else speaks for reducing it,
+ * in 64ths. The result is in plies, and leaves the move at least one.
+ */
+export function reductionOf(depth: number, movesTried: number, isQuiet: boolean, leaning: number): number {
+  const late = REDUCTIONS[(Math.min(depth, 63) << 6) | Math.min(movesTried, 63)];
+  return Math.max(0, Math.min(depth - 2, (late + leaning - (isQuiet ? 0 : NOISY_REDUCTION_RELIEF)) >> 6));
 }

@@ -1,26 +1,31 @@
 import { exchangeGains } from '../chess/exchange.ts';
 import { isLegal } from '../chess/legality.ts';
-import { isPromotion, MAX_MOVES, type Move, moveFrom, NO_MOVE, promotionType } from '../chess/move.ts';
+import { isPromotion, MAX_MOVES, type Move, NO_MOVE, promotionType } from '../chess/move.ts';
 import { generateMoves, isNoisy, NOISY_MOVES, QUIET_MOVES } from '../chess/movegen.ts';
-import { QUEEN, typeOf } from '../chess/pieces.ts';
+import { PIECE_VALUES, QUEEN } from '../chess/pieces.ts';
 import type { Position } from '../chess/position.ts';
-import type { History } from './history.ts';
+import { type History, NO_ARRIVAL } from './history.ts';
 
 const HASH_MOVE = 0;
 const LIST_NOISY = 1;
 const GOOD_NOISY = 2;
-const FIRST_KILLER = 3;
-const SECOND_KILLER = 4;
-const LIST_QUIET = 5;
-const QUIET = 6;
-const BAD_NOISY = 7;
-const DONE = 8;
+const KILLER = 3;
+const LIST_QUIET = 4;
+const QUIET = 5;
+const BAD_NOISY = 6;
+const DONE = 7;
+
+/** In ordering captures, what a centipawn of the victim counts for beside their history. */
+const HISTORY_PER_CENTIPAWN = 12;
 
 /**
  * Hands out a node's legal moves, likeliest first. It generates them in stages, since most nodes are cut off before
- * they need the later ones. There is one picker for each ply, which also keeps that ply's killers.
+ * they need the later ones. There is one picker for each ply, which also keeps that ply's killer.
  */
 export class MovePicker {
+  /** The quiet move that last caused a cutoff at this ply. */
+  killer: Move = NO_MOVE;
+
   /** Each move has its ordering score in the high half. Losing captures are set aside at the front. */
   private readonly moves = new Int32Array(MAX_MOVES);
   private stage = DONE;
@@ -30,14 +35,15 @@ export class MovePicker {
   private hashMove: Move = NO_MOVE;
   private goodNoisyOnly = false;
   private skipsQuiet = false;
-  /** Quiet moves that lately caused a cutoff at this ply. */
-  private firstKiller: Move = NO_MOVE;
-  private secondKiller: Move = NO_MOVE;
+  private theirLast = NO_ARRIVAL;
+  private ourLast = NO_ARRIVAL;
 
   constructor(private readonly history: History) {}
 
   /** `goodNoisyOnly` leaves out quiet moves, captures that lose material, and underpromotions. */
-  start(hashMove: Move, goodNoisyOnly: boolean): void {
+  start(hashMove: Move, goodNoisyOnly: boolean, theirLast: number, ourLast: number): void {
+    this.theirLast = theirLast;
+    this.ourLast = ourLast;
     this.stage = HASH_MOVE;
     this.hashMove = hashMove;
     this.goodNoisyOnly = goodNoisyOnly;
@@ -48,14 +54,9 @@ export class MovePicker {
     this.skipsQuiet = true;
   }
 
-  addKiller(move: Move): void {
-    if (move === this.firstKiller) return;
-    this.secondKiller = this.firstKiller;
-    this.firstKiller = move;
-  }
-
-  clearKillers(): void {
-    this.firstKiller = this.secondKiller = NO_MOVE;
+  /** Whether the last move picked is a capture that loses material, or an underpromotion. */
+  get isAtBadNoisy(): boolean {
+    return this.stage === BAD_NOISY;
   }
 
   /** `NO_MOVE` when there are no more. */
@@ -76,7 +77,7 @@ export class MovePicker {
         if ((!isPromotion(move) || promotionType(move) === QUEEN) && exchangeGains(position, move, 0)) return move;
         this.moves[this.badEnd++] = move;
       }
-      this.stage = this.goodNoisyOnly ? DONE : FIRST_KILLER;
+      this.stage = this.goodNoisyOnly ? DONE : KILLER;
     }
     if (this.stage < BAD_NOISY) {
       const move = this.skipsQuiet ? NO_MOVE : this.pickQuiet(position);
@@ -88,10 +89,11 @@ export class MovePicker {
   }
 
   private pickQuiet(position: Position): Move {
-    while (this.stage < LIST_QUIET) {
-      const killer = this.stage++ === SECOND_KILLER ? this.secondKiller : this.firstKiller;
-      if (killer === NO_MOVE || killer === this.hashMove) continue;
-      if (!isNoisy(position, killer) && isLegal(position, killer)) return killer;
+    if (this.stage === KILLER) {
+      this.stage = LIST_QUIET;
+      const { killer } = this;
+      const isNew = killer !== NO_MOVE && killer !== this.hashMove;
+      if (isNew && !isNoisy(position, killer) && isLegal(position, killer)) return killer;
     }
     if (this.stage === LIST_QUIET) {
       this.stage = QUIET;
@@ -99,28 +101,30 @@ export class MovePicker {
     }
     while (this.next < this.end) {
       const move = this.takeBest();
-      if (move !== this.hashMove && move !== this.firstKiller && move !== this.secondKiller) return move;
+      if (move !== this.hashMove && move !== this.killer) return move;
     }
     return NO_MOVE;
   }
 
-  /** The most valuable victim first, and for each the least valuable attacker. */
+  /** The most valuable victim first, unless history says otherwise. */
   private listNoisy(position: Position): void {
     const { moves } = this;
     const end = generateMoves(position, NOISY_MOVES, moves, 0);
     for (let index = 0; index < end; index++) {
       const move = moves[index];
-      const gain = position.victimOf(move) + (isPromotion(move) ? QUEEN : 0);
-      moves[index] = move | ((8 * gain - typeOf(position.board[moveFrom(move)])) << 16);
+      const gain = PIECE_VALUES[position.victimOf(move)] + (isPromotion(move) ? PIECE_VALUES[QUEEN] : 0);
+      moves[index] = move | ((HISTORY_PER_CENTIPAWN * gain + this.history.noisyScore(position, move)) << 16);
     }
     this.next = this.badEnd = 0;
     this.end = end;
   }
 
   private listQuiet(position: Position): void {
-    const { moves, history, badEnd } = this;
+    const { moves, history, badEnd, theirLast, ourLast } = this;
     const end = generateMoves(position, QUIET_MOVES, moves, badEnd);
-    for (let index = badEnd; index < end; index++) moves[index] |= history.scoreOf(position.side, moves[index]) << 16;
+    for (let index = badEnd; index < end; index++) {
+      moves[index] |= history.quietScore(position, moves[index], theirLast, ourLast) << 16;
+    }
     this.next = badEnd;
     this.end = end;
   }

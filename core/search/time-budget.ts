@@ -3,7 +3,7 @@ import type { Limits } from '../limits.ts';
 
 /** Milliseconds from the start of our clock. Each is `Infinity` where there is no such limit. */
 export interface TimeBudget {
-  /** Start no new iteration after this. */
+  /** Start no new iteration after this, give or take `doubtFactor`. */
   softMs: number;
   /** The engine must give up its search. */
   hardMs: number;
@@ -20,6 +20,21 @@ const SOFT_SHARE = 0.7;
 const HARD_SHARES = 3.5;
 /** The most of the clock that one move may take, unless it is the last before a control. */
 const MAX_CLOCK_SHARE = 0.6;
+
+/** By how many iterations in a row have kept the best move. */
+const STABILITY_FACTORS = [1.9, 1.35, 1.15, 1, 0.9, 0.85];
+// The factor for a best move that took none of the nodes, and for one that took all.
+const CONTESTED_FACTOR = 2.1;
+const UNCONTESTED_FACTOR = 0.6;
+
+/**
+ * What a search multiplies its soft limit by. A best move is in doubt if it has just changed, or if the other moves
+ * took long to refute. `nodeShare` is its part of all the nodes.
+ */
+export function doubtFactor(stableIterations: number, nodeShare: number): number {
+  const stability = STABILITY_FACTORS[Math.min(stableIterations, STABILITY_FACTORS.length - 1)];
+  return stability * (CONTESTED_FACTOR + (UNCONTESTED_FACTOR - CONTESTED_FACTOR) * nodeShare);
+}
 
 export function hasClock(limits: Limits): boolean {
   return (limits.whiteTimeMs ?? limits.blackTimeMs) !== undefined;

@@ -24,6 +24,7 @@ import {
 import type { Position } from '../../core/chess/position.ts';
 import { pawnStep, type Square } from '../../core/chess/squares.ts';
 import { PIECE_SQUARE_FEATURES, pieceSquareFeature } from '../../core/encoding/piece-square.ts';
+import { isBareKing, matingProgress } from '../../core/evaluation/bare-king.ts';
 import type { Evaluator } from '../../core/evaluation/evaluator.ts';
 import { materialBalance } from '../../core/evaluation/material.ts';
 import { MAX_PLY } from '../../core/search/score.ts';
@@ -126,15 +127,23 @@ export class MlpEvaluator implements Evaluator {
     if (this.updatedLevel === this.level--) this.updatedLevel--;
   }
 
-  evaluate({ side }: Position): number {
+  evaluate(position: Position): number {
+    const { side } = position;
+    const whiteLead = this.changes[this.level * CHANGE_SIZE + MATERIAL];
+    const lead = side === WHITE ? whiteLead : 0 - whiteLead;
+    const leader = whiteLead > 0 ? WHITE : BLACK;
+    const progress = isBareKing(position, leader ^ 1) ? matingProgress(position, leader) : 0;
+    if (progress === 0) return lead + this.correction(side);
+    return side === leader ? lead + progress : lead - progress;
+  }
+
+  private correction(side: Color): number {
     const { kernels, level, rowBytes } = this;
     while (this.updatedLevel < level) this.update(++this.updatedLevel);
     const sum =
       kernels.outputSum(this.accumulator(level, side), OUTPUT_ROWS * rowBytes, rowBytes) +
       kernels.outputSum(this.accumulator(level, side ^ 1), (OUTPUT_ROWS + 1) * rowBytes, rowBytes);
-    const correction = (sum * this.outputScale + this.outputBias) | 0;
-    const whiteLead = this.changes[level * CHANGE_SIZE + MATERIAL];
-    return side === WHITE ? correction + whiteLead : correction - whiteLead;
+    return (sum * this.outputScale + this.outputBias) | 0;
   }
 
   private update(level: number): void {

@@ -10,7 +10,16 @@ import {
   rookAttacks,
   straightsFrom,
 } from '../../chess/attacks.ts';
-import { BIT_HI, BIT_LO, hasSeveral, hasSquare, lowestBit, lowestSquare } from '../../chess/bitboard.ts';
+import {
+  BIT_HI,
+  BIT_LO,
+  FILE_A,
+  FILE_H,
+  hasSeveral,
+  hasSquare,
+  lowestBit,
+  lowestSquare,
+} from '../../chess/bitboard.ts';
 import { exchangeValueOn } from '../../chess/exchange.ts';
 import {
   BISHOP,
@@ -33,9 +42,6 @@ import { WORTHS } from './fact-writer.ts';
 
 /** In place of a piece type: the squares that two or more of a side's pieces attack. */
 export const TWICE: PieceType = 7;
-
-const FILE_A = 0x01010101;
-const FILE_H = 0x80808080 | 0;
 
 /** One half (0 or 1) of what a piece attacks from a square. */
 export function attacksFrom(

@@ -1,6 +1,6 @@
 /** One side's lasting assets: activity, pawns, and room for its king. */
 import { ATTACKS, kingAttacks } from '../../chess/attacks.ts';
-import { addSquare, BIT_HI, BIT_LO, countBits, countSquares, lowestBit } from '../../chess/bitboard.ts';
+import { addSquare, BIT_HI, BIT_LO, beside, countBits, countSquares, lowestBit } from '../../chess/bitboard.ts';
 import { BLACK, type Color, KNIGHT, PAWN, QUEEN, ROOK, WHITE } from '../../chess/pieces.ts';
 import { ANY_PIECE, bitboardOf, type Position } from '../../chess/position.ts';
 import { distance, fileOf, makeSquare, pawnStep, relativeRank, type Square } from '../../chess/squares.ts';
@@ -9,8 +9,6 @@ import type { FactWriter } from './fact-writer.ts';
 
 export const STRUCTURE_FACTS = 16;
 
-const NOT_FILE_A = ~0x01010101;
-const NOT_FILE_H = ~0x80808080;
 /** Files c to f of ranks 3 to 6. */
 const CENTRE = Int32Array.of(0x3c3c0000, 0x00003c3c);
 /** A king's room matters only once its side is down to this many men, and takes long to measure. */
@@ -106,7 +104,7 @@ function writePassers(out: FactWriter, position: Position, { kings }: AttackMap,
 }
 
 function widen(half: number): number {
-  return half | ((half & NOT_FILE_A) >>> 1) | ((half & NOT_FILE_H) << 1);
+  return half | beside(half);
 }
 
 /** How many squares the king could walk to if nothing else moved. */

@@ -4,6 +4,7 @@ import { legalMoves } from '../../../core/chess/movegen.ts';
 import { materialEvaluator } from '../../../core/evaluation/material.ts';
 import { Random } from '../../../core/random.ts';
 import { AlphaBeta } from '../../../core/search/alpha-beta.ts';
+import { Correction } from '../../../core/search/correction.ts';
 import { EXACT, HashTable } from '../../../core/search/hash-table.ts';
 import { History } from '../../../core/search/history.ts';
 import { searchIteratively } from '../../../core/search/iterative-deepening.ts';
@@ -73,15 +74,15 @@ test("an evaluator's hooks follow the search, and it is never asked in check", (
   expect(evaluations).toBeGreaterThan(1000);
 });
 
-test('the picker gives each legal move once, whatever its hash move and killers', () => {
+test('the picker gives each legal move once, whatever its hash move and killer', () => {
   const random = new Random(1);
   const picker = new MovePicker(new History());
   for (let seed = 0; seed < 10; seed++) {
     for (const { position } of randomGame(seed)) {
       const legal = legalMoves(position);
       const anyMove = () => (random.below(3) ? random.pick(legal) : random.below(65_536));
-      picker.addKiller(anyMove());
-      picker.start(anyMove(), false);
+      picker.killer = anyMove();
+      picker.start(anyMove(), false, random.below(1024), random.below(1024));
       const picked = [];
       for (let move = picker.pick(position); move; move = picker.pick(position)) picked.push(move);
       expect(picked.sort()).toEqual(legal.sort());
@@ -97,4 +98,11 @@ test('the hash table gives back what it was given, with a mate counted from the 
   expect(table.find(position)).toBe(true);
   expect([table.move, table.evaluation, table.depth]).toEqual([0x7fff, -321, 100]);
   expect(table.score(2)).toBe(7 - MATE);
+});
+
+test('a correction follows the errors of the same side and pawns, within bounds', () => {
+  const correction = new Correction();
+  for (let round = 0; round < 1000; round++) correction.record(parseFen(START_FEN), 100, 30_000);
+  const fens = [START_FEN, START_FEN.replace(' w ', ' b '), '4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1'];
+  expect(fens.map((fen) => correction.of(parseFen(fen)))).toEqual([96, 0, 32]);
 });

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { BLACK, WHITE } from '../../../core/chess/pieces.ts';
-import { budgetTime } from '../../../core/search/time-budget.ts';
+import { budgetTime, doubtFactor } from '../../../core/search/time-budget.ts';
 
 test('limits come in order, and never pass the clock or the move time', () => {
   const time = fc.integer({ min: -500, max: 100_000 });
@@ -30,4 +30,11 @@ test('a long game at the hard limit of every move keeps the margin on the clock'
     expect(clockMs).toBeGreaterThan(25);
     clockMs += 10;
   }
+});
+
+test('a best move that has just changed, or that had rivals, gets more time than a settled one', () => {
+  expect(doubtFactor(0, 0.7)).toBeGreaterThan(doubtFactor(3, 0.7));
+  expect(doubtFactor(3, 0.3)).toBeGreaterThan(doubtFactor(3, 0.7));
+  expect(doubtFactor(50, 1)).toBeGreaterThan(0.5);
+  expect(doubtFactor(50, 1)).toBeLessThan(1);
 });

@@ -10,7 +10,7 @@ import { rookery, rookeryJson, scratchFolder } from '../../support/cli.ts';
 import { expectLegal, readyEngine } from '../../support/uci.ts';
 
 /** Any change to the search or the shipped network moves this. State the new count in the commit. */
-const BENCH_NODES = 4_910_794;
+const BENCH_NODES = 1_149_484;
 
 const FIXTURE = assetPath('test/engines/mlp/fixtures/version-1.onnx');
 const model = readFileSync(FIXTURE);
@@ -22,7 +22,7 @@ test('bench searches the pinned number of nodes', async () => {
 
 test('Evaluator and Model change the score', async () => {
   const scoreWith = async (option) => {
-    const fen = '4k3/8/8/8/8/8/P7/4K2R b - - 0 1';
+    const fen = '4k3/p7/8/8/8/8/PP6/4K2R b - - 0 1';
     return (await rookeryJson(['move', '--fen', fen, '--depth', 1, '--option', option])).score.cp;
   };
   const scores = await Promise.all(
