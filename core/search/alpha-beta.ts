@@ -108,16 +108,17 @@ export class AlphaBeta extends Quiescence {
     let failedCount = 0;
     for (let move = picker.pick(position); move !== NO_MOVE; move = picker.pick(position)) {
       if (move === frame.excluded) continue;
+      movesTried++;
       const isQuiet = !isNoisy(position, move);
       let reduction = 0;
       // Only once some move has escaped mate, or a skipped defence would turn into a false one.
       if (selective && bestScore >= -MAX_EVALUATION) {
         const history = isQuiet ? this.history.quietScore(position, move, frame.theirLast, frame.ourLast) : 0;
-        if (++movesTried >= enoughMoves) picker.skipQuietMoves();
+        if (movesTried >= enoughMoves) picker.skipQuietMoves();
         if (this.isHopeless(frame, move, isQuiet, history, depth, movesTried, floor)) continue;
         const leaning = nodeReduction - (history >> margins.HISTORY_REDUCTION_BITS);
         if (movesTried > (isPv ? 2 : 1)) reduction = margins.reductionOf(depth, movesTried, isQuiet, leaning);
-      } else movesTried++;
+      }
 
       const childDepth = depth - 1 + (move === hashMove ? extension : 0);
       const score = this.searchMove(move, failedCount === 0, childDepth, reduction, ply, floor, beta, expectsCutoff);
