@@ -1,9 +1,11 @@
 /** Labels positions with Stockfish. The output depends on the settings alone, not on concurrency or interruptions. */
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
+import { makeFen } from '../../core/chess/fen.ts';
 import { UserError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
 import { checkIsFile } from '../../data/compression.ts';
+import { identifyInputs, readDataset } from '../../data/dataset.ts';
 import { type Entry, tryEntry } from '../../data/entries.ts';
 import { gameEntries, type PlayedGame } from '../../data/pgn-games.ts';
 import { HEADER_BYTES, makeHeader, RECORD_BYTES } from '../../data/training-format.ts';
@@ -15,12 +17,16 @@ import { labelPlayedGame, labelSelfPlayGame } from './label-games.ts';
 export interface GenerateSettings {
   /** PGN files to draw roots from. With none, the teacher plays itself. */
   games: readonly string[];
+  /** Datasets of positions, from each of which the teacher plays one game. */
+  starts: readonly string[];
   /** Stop at this many. */
   positions: number;
   depth: number;
   /** How many moves of each root are scored. */
   lines: number;
   rootsPerGame: number;
+  /** The longest game of self-play. */
+  plies: number;
   seed: number;
 }
 
@@ -43,13 +49,17 @@ export interface GenerateSummary {
 /** The unit of work and of resuming: the games that one teacher labels from a cleared hash table. */
 interface Job {
   firstGame: number;
-  /** `undefined` stands for a game of self-play. */
-  games: (SourceGame | undefined)[];
+  games: (SourceGame | SelfPlay)[];
 }
 
 interface SourceGame {
   path: string;
   entry: Entry<PlayedGame>;
+}
+
+interface SelfPlay {
+  /** A FEN. */
+  start?: string;
 }
 
 interface JobResult {
@@ -59,13 +69,14 @@ interface JobResult {
 }
 
 const PGN_GAMES_PER_JOB = 64;
-const SELF_PLAY_GAMES_PER_JOB = 2;
+const SELF_PLAY_PLIES_PER_JOB = 600;
 /** Shallow searches hardly use the table, and a small one clears quickly. */
 const TEACHER_HASH_MB = 4;
 
 export async function generate(settings: GenerateSettings, run: GenerateRun): Promise<GenerateSummary> {
   await Promise.all(settings.games.map(checkIsFile));
   const sources = await Promise.all(settings.games.map(async (path) => [resolve(path), (await stat(path)).size]));
+  const starts = await identifyInputs(settings.starts);
   const teachers: UciClient[] = [];
   let output: PartialFile<{ games: number; skippedGames: number }> | undefined;
   try {
@@ -76,7 +87,7 @@ export async function generate(settings: GenerateSettings, run: GenerateRun): Pr
     }
     const teacher = teachers[0].name;
     // The count is left out of what must match, so that a rerun may ask for more or fewer.
-    const identity = { ...settings, games: sources, positions: undefined, teacher };
+    const identity = { ...settings, games: sources, starts, positions: undefined, teacher };
     output = await PartialFile.open(run.output, identity, { games: 0, skippedGames: 0 }, run.force);
     if (output.bytes === 0) await output.append(makeHeader(), output.state);
     let positions = (output.bytes - HEADER_BYTES) / RECORD_BYTES;
@@ -96,7 +107,7 @@ export async function generate(settings: GenerateSettings, run: GenerateRun): Pr
     }
     if (positions === 0) {
       await output.discard();
-      throw new UserError(`no game in ${settings.games.join(', ')} gave a position to label`);
+      throw new UserError(`no game in ${[...settings.games, ...settings.starts].join(', ')} gave a position to label`);
     }
     await output.finish();
     return { positions, ...output.state, teacher };
@@ -122,14 +133,19 @@ async function* interleave(paths: readonly string[]): AsyncGenerator<SourceGame>
   }
 }
 
-async function* jobsFrom({ games: paths }: GenerateSettings, gamesDone: number): AsyncGenerator<Job> {
-  for (let firstGame = gamesDone; paths.length === 0; firstGame += SELF_PLAY_GAMES_PER_JOB) {
-    yield { firstGame, games: new Array(SELF_PLAY_GAMES_PER_JOB).fill(undefined) };
+async function* selfPlays(starts: readonly string[]): AsyncGenerator<SelfPlay> {
+  while (starts.length === 0) yield {};
+  for await (const { samples } of readDataset(starts, {})) {
+    for (const { position } of samples) yield { start: makeFen(position) };
   }
+}
+
+async function* jobsFrom({ games, starts, plies }: GenerateSettings, gamesDone: number): AsyncGenerator<Job> {
+  const gamesPerJob = games.length > 0 ? PGN_GAMES_PER_JOB : Math.ceil(SELF_PLAY_PLIES_PER_JOB / plies);
   let job: Job = { firstGame: gamesDone, games: [] };
   let gamesRead = 0;
-  for await (const game of interleave(paths)) {
-    if (gamesRead++ < gamesDone || job.games.push(game) < PGN_GAMES_PER_JOB) continue;
+  for await (const game of games.length > 0 ? interleave(games) : selfPlays(starts)) {
+    if (gamesRead++ < gamesDone || job.games.push(game) < gamesPerJob) continue;
     yield job;
     job = { firstGame: gamesRead, games: [] };
   }
@@ -137,15 +153,15 @@ async function* jobsFrom({ games: paths }: GenerateSettings, gamesDone: number):
 }
 
 async function runJob(job: Job, teacher: UciClient, settings: GenerateSettings): Promise<JobResult> {
-  const { depth, rootsPerGame, seed } = settings;
+  const { depth, rootsPerGame, plies, seed } = settings;
   const records: Buffer[] = [];
   const skipped: string[] = [];
   await teacher.newGame();
   for (const [offset, source] of job.games.entries()) {
     const game = job.firstGame + offset;
-    const labelling = { teacher, depth, rootsPerGame, game, random: new Random(seed, game) };
-    if (!source) {
-      records.push(...(await labelSelfPlayGame(labelling)));
+    const labelling = { teacher, depth, rootsPerGame, plies, game, random: new Random(seed, game) };
+    if (!('entry' in source)) {
+      records.push(...(await labelSelfPlayGame(source.start, labelling)));
       continue;
     }
     const played = tryEntry(source.path, source.entry, { onSkip: (report) => skipped.push(report) });

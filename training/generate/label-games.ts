@@ -11,8 +11,7 @@ import type { UciClient } from '../../protocol/client.ts';
 import { labelLineEnds } from './line-labels.ts';
 
 /** Earlier positions recur across games, and would be labelled many times over. */
-const OPENING_PLIES = 8;
-const MAX_SELF_PLAY_PLIES = 300;
+export const OPENING_PLIES = 8;
 /** How often self-play takes any legal move, so that games differ and reach lopsided positions. */
 const RANDOM_MOVE_RATE = 0.05;
 
@@ -20,6 +19,8 @@ export interface Labelling {
   teacher: UciClient;
   depth: number;
   rootsPerGame: number;
+  /** A game of self-play is cut off after this many. */
+  plies: number;
   /** The id that the game's records get. */
   game: number;
   random: Random;
@@ -45,14 +46,14 @@ export async function labelPlayedGame(position: Position, labelling: Labelling):
   return records;
 }
 
-/** Opens with random moves, then labels every position on the way. */
-export async function labelSelfPlayGame(labelling: Labelling): Promise<Buffer[]> {
-  const { random } = labelling;
-  const position = parseFen(START_FEN);
+/** Labels every position on the way. Without a FEN to start from, the game opens with random moves. */
+export async function labelSelfPlayGame(start: string | undefined, labelling: Labelling): Promise<Buffer[]> {
+  const { random, plies } = labelling;
+  const position = parseFen(start ?? START_FEN);
   const records: Buffer[] = [];
-  while (position.ply < MAX_SELF_PLAY_PLIES && !outcomeOf(position)) {
+  while (position.ply < plies && !outcomeOf(position)) {
     let move = NO_MOVE;
-    if (position.ply >= OPENING_PLIES) {
+    if (start !== undefined || position.ply >= OPENING_PLIES) {
       const root = await labelRoot(position, labelling);
       records.push(root.records);
       if (random.fraction() >= RANDOM_MOVE_RATE) move = parseCoordinates(position, root.best ?? '');

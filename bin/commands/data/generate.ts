@@ -1,6 +1,7 @@
 import { UserError } from '../../../core/errors.ts';
 import { findStockfish } from '../../../runtime/stockfish.ts';
 import { generate } from '../../../training/generate/generate.ts';
+import { OPENING_PLIES } from '../../../training/generate/label-games.ts';
 import { defineCommand } from '../../define-command.ts';
 import { concurrencyFlag, forceFlag, integerFlag, jsonFlag, seedFlag, stockfishFlag } from '../../flags.ts';
 import { withProgress } from '../../progress.ts';
@@ -11,7 +12,15 @@ export const generateCommand = defineCommand(
   (parser) =>
     parser.positional('output', { type: 'string', demandOption: true, describe: 'The .rkd file to write' }).options({
       games: { type: 'string', array: true, requiresArg: true, describe: 'PGN files; without them, self-play' },
-      positions: integerFlag('positions', 'Stop at this many; needed for self-play', 1),
+      starts: {
+        type: 'string',
+        array: true,
+        requiresArg: true,
+        conflicts: 'games',
+        describe: 'Datasets of positions that self-play starts from, one game each',
+      },
+      positions: integerFlag('positions', 'Stop at this many; needed for self-play from random openings', 1),
+      plies: { ...integerFlag('plies', 'The longest game of self-play', 1), default: 300 },
       depth: { ...integerFlag('depth', "Stockfish's search depth", 1, 60), default: 1 },
       lines: { ...integerFlag('lines', 'Moves scored in each search', 1, 256), default: 128 },
       'roots-per-game': { ...integerFlag('roots-per-game', 'Positions searched in each PGN game', 1), default: 4 },
@@ -24,6 +33,8 @@ export const generateCommand = defineCommand(
   async ({
     output,
     games = [],
+    starts = [],
+    plies,
     positions = Infinity,
     depth,
     lines,
@@ -34,11 +45,14 @@ export const generateCommand = defineCommand(
     ...args
   }) => {
     if (!output.endsWith('.rkd')) throw new UserError(`the output must end in .rkd, and ${output} does not`);
-    if (games.length === 0 && positions === Infinity) throw new UserError('give --games, or --positions for self-play');
+    if (games.length + starts.length === 0) {
+      if (positions === Infinity) throw new UserError('give --games, --starts, or --positions for self-play');
+      if (plies <= OPENING_PLIES) throw new UserError(`without --starts, --plies must be over ${OPENING_PLIES}`);
+    }
     const stockfish = findStockfish(args.stockfish);
     const summary = await withProgress('positions', positions, (progress) =>
       generate(
-        { games, positions, depth, lines, rootsPerGame, seed },
+        { games, starts, positions, depth, lines, rootsPerGame, plies, seed },
         {
           output,
           force,
@@ -50,7 +64,9 @@ export const generateCommand = defineCommand(
       ),
     );
     if (positions !== Infinity && summary.positions < positions) {
-      console.error(`the games ran out before ${positions} positions: raise --roots-per-game for more`);
+      console.error(
+        `the games ran out before ${positions} positions: raise ${starts.length > 0 ? '--plies' : '--roots-per-game'} for more`,
+      );
     }
     const text = `${output}: ${summary.positions} positions from ${summary.games} games, labelled by ${summary.teacher}`;
     console.log(args.json ? JSON.stringify(summary) : text);

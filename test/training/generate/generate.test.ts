@@ -43,9 +43,21 @@ testWithStockfish('the bytes depend on neither the concurrency nor a kill, and b
   expect(readFileSync(resumed).equals(readFileSync(whole))).toBe(true);
 });
 
+testWithStockfish('self-play from given starts plays one game from each, no longer than asked', async () => {
+  const starts = scratchFile('a.epd', '8/5k2/3p4/8/8/2P5/1P3K2/R7 w - -\n4k3/pp6/8/8/8/8/6P1/1N2K3 b - -\n');
+  const output = scratchFile('a.rkd');
+  const summary = await rookeryJson(['data', 'generate', output, '--starts', starts, '--plies', 3, '--json']);
+  expect(summary.games).toBe(2);
+  const samples = await collect(readSamples(output));
+  expect(new Set(samples.map(({ game }) => game))).toEqual(new Set([0, 1]));
+  expect(samples.every(({ position }) => position.board.filter(Boolean).length <= 6)).toBe(true);
+  expect(Math.max(...samples.map(({ position }) => position.fullmoveNumber))).toBeLessThanOrEqual(4);
+});
+
 test('refuses what it cannot do', async () => {
   const output = scratchFile('a.rkd');
-  await expectRefusal(['data', 'generate', output], /give --games, or --positions/);
+  await expectRefusal(['data', 'generate', output], /give --games, --starts, or --positions/);
+  await expectRefusal(['data', 'generate', output, '--positions', 9, '--plies', 8], /--plies must be over 8/);
   await expectRefusal(['data', 'generate', output, '--positions', 9, '--stockfish', output], /no Stockfish program/);
 });
 
