@@ -36,6 +36,9 @@ const WHITE_CASTLING_ROOK = 7;
 const BLACK_KING_TO_MOVE = 8;
 const BLACK_CASTLING_ROOK = 15;
 
+const SPECIAL_CODES =
+  (1 << EN_PASSANT_PAWN) | (1 << WHITE_CASTLING_ROOK) | (1 << BLACK_KING_TO_MOVE) | (1 << BLACK_CASTLING_ROOK);
+
 const NO_SCORE = -32768;
 const MAX_SCORE = 32767;
 const CERTAINTY = 65_535;
@@ -138,7 +141,7 @@ export function readSetup(view: DataView, at: number, setup: Setup): Setup {
     for (let left = view.getInt32(at + OCCUPANCY + 4 * half, true); left !== 0 && count < 32; left &= left - 1) {
       const square = 32 * half + 31 - Math.clz32(left & -left);
       const code = (view.getUint8(at + PIECES + (count >> 1)) >> (4 * (count++ & 1))) & 15;
-      setup.board[square] = decodePiece(code, square, setup);
+      setup.board[square] = (SPECIAL_CODES >> code) & 1 ? decodePiece(code, square, setup) : code;
     }
   }
   const clockAndVariant = view.getUint16(at + CLOCK_AND_VARIANT, true);
@@ -158,12 +161,9 @@ function decodePiece(code: number, square: Square, setup: Setup): Piece {
     case BLACK_KING_TO_MOVE:
       setup.side = BLACK;
       return makePiece(BLACK, KING);
-    case WHITE_CASTLING_ROOK:
-    case BLACK_CASTLING_ROOK:
+    default:
       setup.castlingRooks.push(square);
       return makePiece(code === WHITE_CASTLING_ROOK ? WHITE : BLACK, ROOK);
-    default:
-      return code;
   }
 }
 

@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
+import { setFlagsFromString } from 'node:v8';
+import { isMainThread, Worker } from 'node:worker_threads';
 import type { Choice, Report, ThinkRequest } from '../core/engine.ts';
 import { quote, UserError } from '../core/errors.ts';
 import { cannotLoad, describeThrown } from '../core/plugin/plugin.ts';
@@ -20,6 +21,14 @@ const CLOSE_TIMEOUT_MS = 500;
 /** Without a time limit no deadline would ever rescue the move from a plugin that has hung. */
 const SILENCE_TIMEOUT_MS = 5000;
 const SILENCE_POLL_MS = 250;
+
+/**
+ * A search is many small functions, and V8's usual budgets leave most of them as calls. These are for the whole process,
+ * and must be set before a thread compiles its search.
+ */
+const INLINING_FLAGS =
+  '--max-inlined-bytecode-size=600 --max-inlined-bytecode-size-cumulative=3000 --max-inlined-bytecode-size-absolute=12000';
+if (isMainThread) setFlagsFromString(INLINING_FLAGS);
 
 interface OpenRequest {
   resolve(choice?: Choice): void;

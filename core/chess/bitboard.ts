@@ -20,7 +20,9 @@ export function lowestBit(half: number): number {
 
 /** The bitboard must not be empty. */
 export function lowestSquare(lo: number, hi: number): Square {
-  return lo !== 0 ? lowestBit(lo) : 32 + lowestBit(hi);
+  // Without a branch, which would be mispredicted often.
+  const isInLo = (lo | (0 - lo)) >> 31;
+  return lowestBit(lo | (hi & ~isInLo)) | (32 & ~isInLo);
 }
 
 export function hasSquare(lo: number, hi: number, square: Square): boolean {

@@ -144,6 +144,11 @@ export class Position {
     return this.bitboards[1] | this.bitboards[17];
   }
 
+  /** Of both sides, with kings and pawns. */
+  get pieceCount(): number {
+    return countBits(this.occupiedLo) + countBits(this.occupiedHi);
+  }
+
   kingSquare(color: Color): Square {
     const at = bitboardOf(color, KING);
     return lowestSquare(this.bitboards[at], this.bitboards[at + 1]);
@@ -233,6 +238,15 @@ export class Position {
       this.board[from] === makePiece(this.side, PAWN) &&
       this.isKingSafeAfter(from, target, victim)
     );
+  }
+
+  /** What `keyLo` will be after a move, unless that changes castling or en passant rights, or promotes. */
+  likelyKeyLoAfter(move: Move): number {
+    const from = moveFrom(move);
+    const to = moveTo(move);
+    const piece = this.board[from];
+    const moved = KEYS[pieceKey(piece, from)] ^ KEYS[pieceKey(piece, to)];
+    return this.keyLo ^ moved ^ KEYS[pieceKey(this.board[to], to)] ^ KEYS[BLACK_TO_MOVE_KEY];
   }
 
   /** The move must be legal. */

@@ -1,6 +1,6 @@
 /** Random 64-bit keys, as halves side by side. A position's key is the XOR of the keys of all that is true in it. */
 import { Random } from '../random.ts';
-import { PIECE_CODES, type Piece } from './pieces.ts';
+import { NO_PIECE, PIECE_CODES, type Piece } from './pieces.ts';
 import { NO_SQUARE, type Square } from './squares.ts';
 
 const CASTLING_KEYS = PIECE_CODES * 128;
@@ -10,6 +10,9 @@ export const BLACK_TO_MOVE_KEY = EN_PASSANT_KEYS + 2 * (NO_SQUARE + 1);
 const keySource = new Random(0x526f6f6b);
 export const KEYS = Int32Array.from({ length: BLACK_TO_MOVE_KEY + 2 }, () => keySource.uint32());
 
+KEYS.fill(0, 0, pieceKey(NO_PIECE + 1, 0));
+
+/** That of `NO_PIECE` is zero. */
 export function pieceKey(piece: Piece, square: Square): number {
   return (piece << 7) + (square << 1);
 }

@@ -54,10 +54,15 @@ export class HashTable {
     this.age = this.ownerAge?.() ?? (this.age + 1) % AGES;
   }
 
-  /** Whether the position has an entry. If so, the getters describe it until the next `find` or `store`. */
+  /** JavaScript has no prefetch. But a read that nothing waits for brings an entry into the cache all the same. */
+  prefetch(keyLo: number): void {
+    this.foundResult = this.words[this.slotOf(keyLo) + RESULT];
+  }
+
+  /** Whether the position has an entry. If so, the getters describe it until the next call of any other method. */
   find(position: Position): boolean {
     const { words } = this;
-    const entry = this.slotOf(position);
+    const entry = this.slotOf(position.keyLo);
     this.foundMoveAndEvaluation = words[entry + MOVE_AND_EVALUATION];
     this.foundResult = words[entry + RESULT];
     return (
@@ -108,7 +113,7 @@ export class HashTable {
     if (isDeeper && bound !== EXACT) return;
     const moveAndEvaluation = (move === NO_MOVE && isSamePosition ? this.move : move) | (evaluation << 16);
     const result = bound | (this.age << 2) | (depth << 8) | (shiftMate(score, ply) << 16);
-    const entry = this.slotOf(position);
+    const entry = this.slotOf(position.keyLo);
     words[entry + KEY_LO] = position.keyLo ^ moveAndEvaluation;
     words[entry + KEY_HI] = position.keyHi ^ result;
     words[entry + MOVE_AND_EVALUATION] = moveAndEvaluation;
@@ -124,8 +129,8 @@ export class HashTable {
     return used;
   }
 
-  private slotOf(position: Position): number {
-    return ((position.keyLo >>> 1) % this.entryCount) << 2;
+  private slotOf(keyLo: number): number {
+    return ((keyLo >>> 1) % this.entryCount) << 2;
   }
 }
 

@@ -137,6 +137,7 @@ export class Quiescence {
   }
 
   protected play(move: Move, ply: number): void {
+    this.table.prefetch(this.position.likelyKeyLoAfter(move));
     this.descend(ply, arrivalOf(this.position, move));
     this.evaluator.beforeMove?.(this.position, move);
     this.position.play(move);
