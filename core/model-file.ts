@@ -25,10 +25,12 @@ export function checkEncoding(file: OnnxFile, accepted: readonly string[], key =
   throw new UserError(`${found}, and this engine needs ${accepted.join(' or ')}`);
 }
 
-export function checkFormatVersion(file: OnnxFile, version: number): void {
+/** Takes every version from 1 to `latest`. */
+export function checkFormatVersion(file: OnnxFile, latest: number): void {
   const found = file.metadata.get('format_version') ?? '';
-  if (found !== String(version)) {
-    throw new UserError(`its format version is ${quote(found)}, and this Rookery reads ${version}`);
+  if (!/^[1-9]\d*$/.test(found) || Number(found) > latest) {
+    const known = latest > 1 ? `1 to ${latest}` : '1';
+    throw new UserError(`its format version is ${quote(found)}, and this Rookery reads ${known}`);
   }
 }
 

@@ -9,7 +9,7 @@ import {
   optionValue,
   parseOptionValue,
 } from '../core/options.ts';
-import { estimateWdl } from '../core/search/score.ts';
+import { estimateWdl } from '../core/search/wdl.ts';
 import { allOptions, CHESS_960, DEBUG_LOG_FILE, SHOW_WDL } from '../core/standard-options.ts';
 import { VERSION } from '../core/version.ts';
 import { EngineRunner } from '../runtime/engine-runner.ts';

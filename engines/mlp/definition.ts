@@ -1,12 +1,12 @@
 import type { EngineDefinition } from '../../core/engine.ts';
 import { PLUGIN } from '../../core/plugin/plugin.ts';
 import { HASH, THREADS } from '../../core/standard-options.ts';
-import { EVALUATOR, MODEL, QUIESCENCE_DEPTH } from './options.ts';
+import { ELO, EVALUATOR, LIMIT_STRENGTH, MODEL, QUIESCENCE_DEPTH, SEED } from './options.ts';
 
 export const mlp: EngineDefinition = {
   name: 'mlp',
   description: 'Alpha-beta search over material and a small network',
   searches: true,
-  options: [EVALUATOR, MODEL, PLUGIN, QUIESCENCE_DEPTH, HASH, THREADS],
+  options: [EVALUATOR, MODEL, PLUGIN, QUIESCENCE_DEPTH, HASH, THREADS, LIMIT_STRENGTH, ELO, SEED],
   create: async (options, host) => (await import('./engine.ts')).createEngine(options, host),
 };

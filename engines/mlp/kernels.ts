@@ -1,9 +1,15 @@
 /** The WebAssembly module that assembly/kernels.ts compiles to. Its arguments are byte offsets in its memory. */
 export interface Kernels {
-  addRow(target: number, added: number, bytes: number): void;
-  applyQuiet(target: number, source: number, added: number, removed: number, bytes: number): void;
-  applyCapture(target: number, source: number, added: number, removed: number, taken: number, bytes: number): void;
-  outputSum(accumulator: number, weights: number, bytes: number): number;
+  update(target: number, source: number, added: number, removed: number, taken: number, bytes: number): void;
+  updateAndSum(
+    target: number,
+    source: number,
+    added: number,
+    removed: number,
+    taken: number,
+    weights: number,
+    bytes: number,
+  ): number;
 }
 
 export const KERNELS_ASSET = 'dist/mlp-kernels.wasm';

@@ -1,15 +1,22 @@
 /** Turns the float weights of an mlp model file into the integers that the kernels use. */
-import { PIECE_SQUARE_ENCODING, PIECE_SQUARE_FEATURES } from '../../core/encoding/piece-square.ts';
+import {
+  MAX_PIECES,
+  PIECE_SQUARE_ENCODINGS,
+  PIECE_SQUARE_FEATURES,
+  type PieceSquareEncoding,
+} from '../../core/encoding/piece-square.ts';
 import { UserError } from '../../core/errors.ts';
 import { checkEncoding, checkFormatVersion } from '../../core/model-file.ts';
 import { floatWeights, type OnnxFile } from '../../core/onnx-file.ts';
 
-export const MODEL_FORMAT_VERSION = 1;
+export const MODEL_FORMAT_VERSION = 2;
+export const ENCODING_NAMES = PIECE_SQUARE_ENCODINGS.map(({ name }) => name);
 
 /** The kernels take this many units a turn. */
 export const WIDTH_STEP = 32;
 /** Up to here the output's sums fit 32 bits. */
 export const MAX_WIDTH = 1024;
+export const MAX_BUCKETS = MAX_PIECES;
 /** With this bound, 32 pieces and the bias sum within 16 bits. */
 export const MAX_FEATURE_WEIGHT = 3.75;
 
@@ -19,42 +26,68 @@ export const ACTIVATION_ONE = 255;
 const MAX_OUTPUT_WEIGHT = 127;
 
 export interface MlpModel {
+  encoding: PieceSquareEncoding;
   /** Hidden units for each side's view. */
   width: number;
   /** A row of `width` for each feature. */
   featureWeights: Int16Array;
   featureBias: Int16Array;
+  /** From the fewest pieces to the most: see `bucketOf`. */
+  outputs: OutputLayer[];
+}
+
+export interface OutputLayer {
   /** For the mover's view, then the opponent's. */
-  outputWeights: Int16Array;
-  /** Centipawns for one unit of the output's integer sum. */
-  outputScale: number;
+  weights: Int16Array;
+  /** Centipawns for one unit of the integer sum. */
+  scale: number;
   /** Centipawns. */
-  outputBias: number;
+  bias: number;
+}
+
+/** Which of a network's output layers serves a board with this many pieces, kings and pawns included. */
+export function bucketOf(pieces: number, buckets: number): number {
+  return Math.floor(((pieces - 1) * buckets) / MAX_PIECES);
 }
 
 /** Throws a `UserError` that says what is wrong with the file. */
 export function readModel(file: OnnxFile): MlpModel {
-  checkEncoding(file, [PIECE_SQUARE_ENCODING]);
+  const encoding = PIECE_SQUARE_ENCODINGS[ENCODING_NAMES.indexOf(checkEncoding(file, ENCODING_NAMES))];
   checkFormatVersion(file, MODEL_FORMAT_VERSION);
-  const width = file.weights.find(({ name }) => name === 'feature_bias')?.shape[0] ?? 0;
+  const width = lengthOf(file, 'feature_bias');
   const featureBias = floatWeights(file, 'feature_bias', [width]);
   if (width === 0 || width > MAX_WIDTH || width % WIDTH_STEP !== 0) {
     throw new UserError(`its width is ${width}, not a multiple of ${WIDTH_STEP} up to ${MAX_WIDTH}`);
   }
-  const featureWeights = floatWeights(file, 'feature_weights', [PIECE_SQUARE_FEATURES, width]);
+  const featureWeights = floatWeights(file, 'feature_weights', [encoding.zones * PIECE_SQUARE_FEATURES, width]);
   if (Math.max(largest(featureWeights), largest(featureBias)) > MAX_FEATURE_WEIGHT) {
     throw new UserError(`its first layer has a weight beyond ${MAX_FEATURE_WEIGHT}`);
   }
-  const outputWeights = floatWeights(file, 'output_weights', [2 * width, 1]);
-  const outputOne = MAX_OUTPUT_WEIGHT / (largest(outputWeights) || 1);
   return {
+    encoding,
     width,
     featureWeights: quantise(featureWeights, ACTIVATION_ONE),
     featureBias: quantise(featureBias, ACTIVATION_ONE),
-    outputWeights: quantise(outputWeights, outputOne),
-    outputScale: 1 / (ACTIVATION_ONE * ACTIVATION_ONE * outputOne),
-    outputBias: floatWeights(file, 'output_bias', [1])[0],
+    outputs: readOutputs(file, 2 * width),
   };
+}
+
+function readOutputs(file: OnnxFile, inputs: number): OutputLayer[] {
+  const buckets = lengthOf(file, 'output_bias');
+  const biases = floatWeights(file, 'output_bias', [buckets]);
+  if (buckets === 0 || buckets > MAX_BUCKETS) {
+    throw new UserError(`it has ${buckets} output layers, not 1 to ${MAX_BUCKETS}`);
+  }
+  const columns = floatWeights(file, 'output_weights', [inputs, buckets]);
+  return Array.from(biases, (bias, bucket) => {
+    const weights = columns.filter((_, at) => at % buckets === bucket);
+    const one = MAX_OUTPUT_WEIGHT / (largest(weights) || 1);
+    return { weights: quantise(weights, one), scale: 1 / (ACTIVATION_ONE * ACTIVATION_ONE * one), bias };
+  });
+}
+
+function lengthOf(file: OnnxFile, name: string): number {
+  return file.weights.find((tensor) => tensor.name === name)?.shape[0] ?? 0;
 }
 
 function largest(values: Float32Array): number {

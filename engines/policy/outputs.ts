@@ -2,7 +2,7 @@
 import type { Wdl } from '../../core/engine.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Evaluation } from '../../core/evaluation/batch-evaluator.ts';
-import { centipawnsFromChances } from '../../core/search/score.ts';
+import { centipawnsFromChances } from '../../core/search/wdl.ts';
 
 function checkIsNumber(total: number): void {
   if (!Number.isFinite(total)) throw new UserError('the network gave something that is not a number');

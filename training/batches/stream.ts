@@ -1,7 +1,7 @@
 import { INPUT_ENCODINGS } from '../../core/encoding/inputs.ts';
 import { MOVE_FACTS_ENCODING } from '../../core/encoding/move-facts/encoder.ts';
 import { MOVE_ENCODINGS } from '../../core/encoding/move-index.ts';
-import { PIECE_SQUARE_ENCODING } from '../../core/encoding/piece-square.ts';
+import { PIECE_SQUARE_ENCODINGS } from '../../core/encoding/piece-square.ts';
 import { UserError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
 import type { DatasetOptions } from '../../data/dataset.ts';
@@ -22,7 +22,10 @@ import {
 } from './shuffled-records.ts';
 import { type BatchEncoder, denseEncoder, pieceSquareEncoder } from './tensors.ts';
 
-export const ENCODING_NAMES = [PIECE_SQUARE_ENCODING, ...INPUT_ENCODINGS.map(({ name }) => name), MOVE_FACTS_ENCODING];
+export const ENCODING_NAMES = [
+  ...[...PIECE_SQUARE_ENCODINGS, ...INPUT_ENCODINGS].map(({ name }) => name),
+  MOVE_FACTS_ENCODING,
+];
 
 const MAX_BATCH_VALUES = 2 ** 28;
 const MAX_MOVE_FACTS_BATCH = 8192;
@@ -75,11 +78,13 @@ function encoderFor({ encoding, moves, policyMoves, batchSize, required, reading
   if (policyMoves > 0 ? !moves : required.includes('policy')) {
     throw new UserError('a batch with distributions needs both --moves and --policy-moves');
   }
-  const input = INPUT_ENCODINGS.find(({ name }) => name === encoding);
-  if (!input) {
+  const sparse = PIECE_SQUARE_ENCODINGS.find(({ name }) => name === encoding);
+  if (sparse) {
     if (moves || reading.mirror) throw new UserError(`${encoding} takes neither --moves nor --mirror`);
-    return pieceSquareEncoder(batchSize);
+    return pieceSquareEncoder(batchSize, sparse);
   }
+  const input = INPUT_ENCODINGS.find(({ name }) => name === encoding);
+  if (!input) throw new UserError(`there is no encoding named ${encoding}`);
   if (batchSize * input.size > MAX_BATCH_VALUES) {
     throw new UserError(`a batch of ${encoding} holds at most ${Math.floor(MAX_BATCH_VALUES / input.size)} positions`);
   }
@@ -157,7 +162,7 @@ export async function* streamBatches(settings: StreamSettings): AsyncGenerator<B
   const { encoding, batchSize, epochs, reading } = settings;
   const { tensors, encode } = encoderFor(settings);
   const required = new Set(settings.required);
-  if (encoding === PIECE_SQUARE_ENCODING) required.add('score');
+  if (PIECE_SQUARE_ENCODINGS.some(({ name }) => name === encoding)) required.add('score');
   if (encoding === MOVE_FACTS_ENCODING) required.add('move');
   const sources = await sourcesFor(settings, [...required]);
   let rows = 0;

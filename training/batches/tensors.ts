@@ -6,9 +6,9 @@ import { Position } from '../../core/chess/position.ts';
 import { emptySetup } from '../../core/chess/setup.ts';
 import type { InputEncoding } from '../../core/encoding/inputs.ts';
 import type { MoveEncoding } from '../../core/encoding/move-index.ts';
-import { encodePieceSquares, MAX_PIECES } from '../../core/encoding/piece-square.ts';
+import { encodePieceSquares, MAX_PIECES, type PieceSquareEncoding } from '../../core/encoding/piece-square.ts';
 import { materialBalance } from '../../core/evaluation/material.ts';
-import { estimateWdl } from '../../core/search/score.ts';
+import { estimateWdl } from '../../core/search/wdl.ts';
 import { type Sample, unpackScore, valueFor } from '../../data/sample.ts';
 import { withWhiteToMove } from '../../data/selection.ts';
 import { readSample } from '../../data/training-file.ts';
@@ -41,7 +41,7 @@ export function writeWdl({ score, result, position }: Sample, into: Float32Array
 }
 
 /** Reads the board straight from the record, since the mlp trains faster than positions can be set up. */
-export function pieceSquareEncoder(rows: number): BatchEncoder {
+export function pieceSquareEncoder(rows: number, encoding: PieceSquareEncoding): BatchEncoder {
   const features = tensor(Int16Array, rows, 2, MAX_PIECES);
   const material = tensor(Float32Array, rows);
   const score = tensor(Float32Array, rows);
@@ -50,7 +50,7 @@ export function pieceSquareEncoder(rows: number): BatchEncoder {
     tensors: { features, material, score },
     encode(row, view, at) {
       const { board, side } = readSetup(view, at, setup);
-      encodePieceSquares(board, side, features.data, row * 2 * MAX_PIECES);
+      encodePieceSquares(encoding, board, side, features.data, row * 2 * MAX_PIECES);
       material.data[row] = materialBalance(board, side);
       score.data[row] = readScore(view, at) ?? 0;
     },

@@ -1,4 +1,4 @@
-"""The mlp engine's network, (768 -> H)x2 -> 1 with a squared clipped ReLU. It learns a correction to material."""
+"""The mlp engine's network, (N -> H)x2 -> 1 with a squared clipped ReLU. It learns a correction to material."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +14,7 @@ from export import serialize_graph
 
 # Centipawns for an output of 1. It keeps both layers' weights at a size that suits one learning rate.
 OUTPUT_SCALE = 400.0
+MAX_PIECES = 32
 
 
 @dataclass
@@ -41,6 +42,7 @@ class SparseInput:
         features = views[is_active]
         sizes = is_active.sum(axis=1)
         owners = np.repeat(np.arange(len(views), dtype=np.int32), sizes)
+        self.piece_counts = torch.from_numpy(sizes[::2])
         self.by_view = Bags.of(features, sizes)
         order = np.argsort(features, kind="stable")
         self.by_feature = Bags.of(owners[order], np.bincount(features, minlength=feature_count))
@@ -59,46 +61,71 @@ class SparseLinear(torch.autograd.Function):
         return context.inputs.by_feature.sum_rows(gradient), None
 
 
-class OutputLayer(torch.autograd.Function):
-    """Bias, activation and output weights in one. It works in place, since passes over memory are its whole cost."""
+class OutputLayers(torch.autograd.Function):
+    """Bias, activation and every bucket's output in one. It works in place, as passes over memory are its whole cost."""
 
     @staticmethod
     def forward(context: Any, sums: Tensor, bias: Tensor, weight: Tensor) -> Tensor:
-        context.clipped = sums.detach().add_(bias).clamp_(0, 1).view(-1, len(weight))
+        context.clipped = sums.detach().add_(bias).clamp_(0, 1).view(-1, weight.shape[1])
         context.squared = context.clipped.square()
         context.weight = weight.detach()
-        return torch.mv(context.squared, weight)
+        outputs: Tensor = context.squared @ weight.T
+        return outputs
 
     @staticmethod
     def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        weight_gradient = gradient @ context.squared
+        weight_gradient = gradient.T @ context.squared
         # frac turns exactly 1 into 0: a saturated unit has no slope.
-        slopes = context.clipped.frac_().mul_(2 * context.weight).mul_(gradient[:, None])
+        slopes = torch.mm(gradient, 2 * context.weight, out=context.squared).mul_(context.clipped.frac_())
         by_view = slopes.view(2 * len(gradient), -1)
         return by_view, by_view.sum(0), weight_gradient
 
 
 class Mlp(nn.Module):
-    def __init__(self, features: int, hidden: int) -> None:
+    """Zones and buckets learn only how they differ from weights that all share, so the rare ones start well."""
+
+    def __init__(self, features: int, hidden: int, zones: int = 1, buckets: int = 1) -> None:
         super().__init__()
+        self.input_count = zones * features
         self.feature_weights = nn.Parameter(torch.randn(features, hidden) * 0.04)
         self.feature_bias = nn.Parameter(torch.full((hidden,), 0.1))
         self.output_weights = nn.Parameter(torch.randn(2 * hidden) * 0.02)
-        self.output_bias = nn.Parameter(torch.zeros(1))
+        self.output_bias = nn.Parameter(torch.zeros(buckets))
+        self.zone_weights = nn.Parameter(torch.zeros(zones, features, hidden)) if zones > 1 else None
+        self.bucket_weights = nn.Parameter(torch.zeros(buckets, 2 * hidden)) if buckets > 1 else None
+
+    def first_layer(self) -> Tensor:
+        """A row for each input."""
+        if self.zone_weights is None:
+            return self.feature_weights
+        return (self.feature_weights + self.zone_weights).flatten(0, 1)
+
+    def output_layers(self) -> Tensor:
+        """A row for each bucket."""
+        if self.bucket_weights is None:
+            return self.output_weights[None]
+        return self.output_weights + self.bucket_weights
 
     def forward(self, inputs: SparseInput) -> Tensor:
         """Centipawns to add to material, for the side to move."""
-        sums = SparseLinear.apply(self.feature_weights, inputs)  # type: ignore[no-untyped-call]
-        output: Tensor = OutputLayer.apply(sums, self.feature_bias, self.output_weights)  # type: ignore[no-untyped-call]
-        return OUTPUT_SCALE * (output + self.output_bias)
+        sums = SparseLinear.apply(self.first_layer(), inputs)  # type: ignore[no-untyped-call]
+        outputs: Tensor = OutputLayers.apply(sums, self.feature_bias, self.output_layers())  # type: ignore[no-untyped-call]
+        buckets = (inputs.piece_counts.to(outputs.device) - 1) * len(self.output_bias) // MAX_PIECES
+        return OUTPUT_SCALE * (outputs + self.output_bias).gather(1, buckets[:, None])[:, 0]
 
 
-def export_onnx(state: dict[str, Tensor], metadata: dict[str, str]) -> bytes:
+def export_onnx(network: Mlp, metadata: dict[str, str]) -> bytes:
     """A graph that any ONNX runtime can run, from dense features. The engine reads only its four named weights."""
-    weights = {name: tensor.cpu().numpy() for name, tensor in state.items()}
-    weights["output_weights"] = weights["output_weights"][:, None] * OUTPUT_SCALE
-    weights["output_bias"] = weights["output_bias"] * OUTPUT_SCALE
-    bounds = {"zero": np.array(0, np.float32), "one": np.array(1, np.float32)}
+    weights = {
+        "feature_weights": network.first_layer(),
+        "feature_bias": network.feature_bias,
+        "output_weights": network.output_layers().T.contiguous() * OUTPUT_SCALE,
+        "output_bias": network.output_bias * OUTPUT_SCALE,
+    }
+    buckets = len(network.output_bias)
+    constants = {"zero": 0, "one": 1, "two": 2, "buckets_per_feature": buckets / (2 * MAX_PIECES)}
+    arrays = {name: tensor.detach().cpu().numpy() for name, tensor in weights.items()}
+    arrays |= {name: np.array(value, np.float32) for name, value in constants.items()}
     graph = helper.make_graph(
         [
             helper.make_node("MatMul", ["features", "feature_weights"], ["sums"]),
@@ -106,11 +133,18 @@ def export_onnx(state: dict[str, Tensor], metadata: dict[str, str]) -> bytes:
             helper.make_node("Clip", ["accumulators", "zero", "one"], ["clipped"]),
             helper.make_node("Mul", ["clipped", "clipped"], ["squared"]),
             helper.make_node("Flatten", ["squared"], ["both_views"]),
-            helper.make_node("Gemm", ["both_views", "output_weights", "output_bias"], ["correction"]),
+            helper.make_node("Gemm", ["both_views", "output_weights", "output_bias"], ["outputs"]),
+            # Each piece sets one feature in either view.
+            helper.make_node("Flatten", ["features"], ["all_features"]),
+            helper.make_node("ReduceL1", ["all_features"], ["feature_count"], axes=[1]),
+            helper.make_node("Sub", ["feature_count", "two"], ["but_one_piece"]),
+            helper.make_node("Mul", ["but_one_piece", "buckets_per_feature"], ["fractional_bucket"]),
+            helper.make_node("Cast", ["fractional_bucket"], ["bucket"], to=TensorProto.INT64),
+            helper.make_node("GatherElements", ["outputs", "bucket"], ["correction"], axis=1),
         ],
         "mlp",
-        [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["batch", 2, len(weights["feature_weights"])])],
+        [helper.make_tensor_value_info("features", TensorProto.FLOAT, ["batch", 2, network.input_count])],
         [helper.make_tensor_value_info("correction", TensorProto.FLOAT, ["batch", 1])],
-        [numpy_helper.from_array(array, name) for name, array in (weights | bounds).items()],
+        [numpy_helper.from_array(array, name) for name, array in arrays.items()],
     )
     return serialize_graph(graph, metadata)

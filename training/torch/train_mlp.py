@@ -1,5 +1,7 @@
 """Fits the mlp network to the batch stream. `rookery train mlp` starts it."""
 
+from typing import Any
+
 import torch
 from torch import Tensor
 
@@ -14,10 +16,13 @@ WIDE_SCALE = 800.0
 WIDE_WEIGHT = 0.25
 
 WEIGHT_DECAY = 0.01
+# A zone's own weights see a small part of the data, and would learn it by heart.
+ZONE_WEIGHT_DECAY = 0.1
+ZONE_WEIGHT_LIMIT = 1.25
 
 
 def batch_loss(network: Mlp, batch: Batch) -> Tensor:
-    correction = network(SparseInput(batch["features"], len(network.feature_weights)))
+    correction = network(SparseInput(batch["features"], network.input_count))
     predicted = correction + torch.from_numpy(batch["material"]).to(correction.device)
     target = torch.from_numpy(batch["score"]).to(correction.device)
 
@@ -29,19 +34,26 @@ def batch_loss(network: Mlp, batch: Batch) -> Tensor:
 
 def make_recipe(job: Job) -> Recipe:
     settings = job["settings"]
-    network = Mlp(job["features"], settings["hidden"]).to(DEVICE)
+    network = Mlp(job["features"], settings["hidden"], settings.get("zones", 1), settings.get("buckets", 1)).to(DEVICE)
 
     def clamp_weights() -> None:
         """The engine sums these in 16 bits."""
         limit = job["max_feature_weight"]
-        network.feature_weights.data.clamp_(-limit, limit)
+        if network.zone_weights is None:
+            network.feature_weights.data.clamp_(-limit, limit)
+        else:
+            network.feature_weights.data.clamp_(ZONE_WEIGHT_LIMIT - limit, limit - ZONE_WEIGHT_LIMIT)
+            network.zone_weights.data.clamp_(-ZONE_WEIGHT_LIMIT, ZONE_WEIGHT_LIMIT)
         network.feature_bias.data.clamp_(-limit, limit)
 
+    groups: list[dict[str, Any]] = [{"params": [p for p in network.parameters() if p is not network.zone_weights]}]
+    if network.zone_weights is not None:
+        groups.append({"params": [network.zone_weights], "weight_decay": ZONE_WEIGHT_DECAY})
     return Recipe(
         network,
-        [torch.optim.AdamW(network.parameters(), settings["learning_rate"], weight_decay=WEIGHT_DECAY, fused=True)],
+        [torch.optim.AdamW(groups, settings["learning_rate"], weight_decay=WEIGHT_DECAY, fused=True)],
         measure=lambda batches: {"loss": batch_loss(network, batches["positions"])},
-        export=lambda: export_onnx(network.state_dict(), job["metadata"]),
+        export=lambda: export_onnx(network, job["metadata"]),
         after_step=clamp_weights,
     )
 

@@ -37,6 +37,7 @@ export const rateCommand = defineCommand(
         `Stockfish's milliseconds a move; ${STOCKFISH_MOVE_TIME_MS} if the engine has no clock`,
         1,
       ),
+      'stockfish-depth': integerFlag('stockfish-depth', "Stockfish's plies a move, in place of a time", 1, 255),
       ...gameFlags,
     }),
   async (args) => {
@@ -44,7 +45,8 @@ export const rateCommand = defineCommand(
     const venue = venueOf(args);
     const limits = limitsOf(args) ?? DEFAULT_CLOCK;
     const { timeControl } = limits;
-    const stockfishLimits = limitsOf({ tc: args.stockfishTc, movetime: args.stockfishMovetime }) ?? {
+    const { stockfishTc: tc, stockfishMovetime: movetime, stockfishDepth: depth } = args;
+    const stockfishLimits = limitsOf({ tc, movetime, depth }) ?? {
       timeControl,
       limits: timeControl ? {} : { moveTimeMs: STOCKFISH_MOVE_TIME_MS },
     };

@@ -1,5 +1,5 @@
 import { UserError } from '../../../core/errors.ts';
-import { MAX_WIDTH, WIDTH_STEP } from '../../../engines/mlp/model.ts';
+import { MAX_BUCKETS, MAX_WIDTH, WIDTH_STEP } from '../../../engines/mlp/model.ts';
 import { planChesslm } from '../../../training/chesslm.ts';
 import { planMlp } from '../../../training/train-mlp.ts';
 import { defineCommand } from '../../define-command.ts';
@@ -7,7 +7,7 @@ import { integerFlag } from '../../flags.ts';
 import { runTraining } from './run-training.ts';
 import { filesArgument, trainingFlags } from './training-flags.ts';
 
-const HIDDEN = 256;
+const SHAPE = { hidden: 256, kingZones: true, buckets: 8 };
 const USUAL = {
   rookery: { epochs: 5, batchSize: 2048, learningRate: 0.002, validation: 0.01 },
   chesslm: { epochs: 20, batchSize: 256, learningRate: 0.001, validation: 0.1 },
@@ -32,7 +32,16 @@ export const mlpCommand = defineCommand(
       arch: { choices: ARCHITECTURES, default: ARCHITECTURES[0], describe: 'The design of the network' },
       hidden: {
         ...integerFlag('hidden', "Hidden units for each side's view", WIDTH_STEP, MAX_WIDTH),
-        defaultDescription: String(HIDDEN),
+        defaultDescription: String(SHAPE.hidden),
+      },
+      'king-zones': {
+        type: 'boolean',
+        describe: 'Give the first layer its own weights for each zone that the king may stand in',
+        defaultDescription: String(SHAPE.kingZones),
+      },
+      buckets: {
+        ...integerFlag('buckets', 'Output layers, chosen by the number of pieces', 1, MAX_BUCKETS),
+        defaultDescription: String(SHAPE.buckets),
       },
       ...flags,
       epochs: byArchitecture(flags.epochs, 'epochs'),
@@ -41,10 +50,11 @@ export const mlpCommand = defineCommand(
       validation: byArchitecture(flags.validation, 'validation'),
     }),
   (args) => {
-    const { arch, files, hidden } = args;
-    if (arch === 'chesslm' && hidden !== undefined)
-      throw new UserError("chesslm's network has one size: leave --hidden out");
-    const plan = arch === 'chesslm' ? planChesslm(files) : planMlp({ files, hidden: hidden ?? HIDDEN });
+    const { arch, files, hidden = SHAPE.hidden, kingZones = SHAPE.kingZones, buckets = SHAPE.buckets } = args;
+    if (arch === 'chesslm' && (args.hidden ?? args.kingZones ?? args.buckets) !== undefined) {
+      throw new UserError("chesslm's network has one size: leave --hidden, --king-zones and --buckets out");
+    }
+    const plan = arch === 'chesslm' ? planChesslm(files) : planMlp({ files, hidden, kingZones, buckets });
     const usual = USUAL[arch];
     const { epochs = usual.epochs, batchSize = usual.batchSize, learningRate = usual.learningRate } = args;
     return runTraining(

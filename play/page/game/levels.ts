@@ -16,7 +16,9 @@ const SEARCH_TIME_MS = 2000;
 /** An engine without a search answers when it is done, so this only bounds the wait. */
 const ANSWER_TIME_MS = 60_000;
 
-function ratingOption({ options }: EngineOffer): SpinOption | undefined {
+/** A search's levels go by depth, which reaches lower than its `UCI_Elo`. That stays among its options. */
+function ratingOption({ options, searches }: EngineOffer): SpinOption | undefined {
+  if (searches) return undefined;
   const elo = options.find(({ name }) => name === ELO);
   return elo?.type === 'spin' && options.some(({ name }) => name === LIMIT_STRENGTH) ? elo : undefined;
 }

@@ -55,7 +55,7 @@ test.each([
   ['text', Buffer.from('version https://git-lfs.github.com/spec/v1'), 'not an ONNX file'],
   ['one flipped bit', model.map((byte, at) => (at === 50_000 ? byte ^ 1 : byte)), 'it is damaged'],
   ['another encoding', replaced('piece-square-768', 'planes-of-others'), 'its encoding is "planes-of-others"'],
-  ['a later version', replaced('format_version\x12\x011', 'format_version\x12\x012'), 'format version is "2"'],
+  ['a later version', replaced('format_version\x12\x011', 'format_version\x12\x013'), 'format version is "3"'],
   ['a missing layer', replaced(/output_bias/g, 'output_gone'), 'no weights named output_bias'],
 ])('%s is refused', (_, bytes, cause) => {
   expect(() => readModel(readOnnx(bytes))).toThrow(cause);
@@ -72,7 +72,7 @@ test('a mutated model is refused, or has the same weights', () => {
     } catch (error) {
       return error instanceof UserError;
     }
-    return read.outputWeights.join() === original.outputWeights.join();
+    return read.outputs[0].weights.join() === original.outputs[0].weights.join();
   };
   fc.assert(fc.property(offset, fc.nat(255), holds), { seed: 1, numRuns: 400 });
 });

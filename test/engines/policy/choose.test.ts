@@ -4,7 +4,7 @@ import { START_FEN } from '../../../core/chess/fen.ts';
 import { replay } from '../../../core/chess/game.ts';
 import { legalMoves } from '../../../core/chess/movegen.ts';
 import { Random } from '../../../core/random.ts';
-import { centipawnsFromChances, estimateWdl } from '../../../core/search/score.ts';
+import { centipawnsFromChances, estimateWdl } from '../../../core/search/wdl.ts';
 import { draw, shortlist, withoutDraws } from '../../../engines/policy/choose.ts';
 import { levelOf } from '../../../engines/policy/level.ts';
 

@@ -121,7 +121,10 @@ test('refuses a model of the wrong encoding, version or shape, by name', async (
         metadata: { encoding: 'planes-18', format_version },
       }),
     );
-  await expectRefusal(move(assetPath('models/mlp.onnx')), /mlp\.onnx.*piece-square-768.*move-facts or planes-18/);
+  await expectRefusal(
+    move(assetPath('models/mlp.onnx')),
+    /mlp\.onnx.*(piece-square|king-zones)-\d+.*move-facts or planes-18/,
+  );
   await expectRefusal(move(planesModel('2')), /net\.onnx.*format version/);
   await expectRefusal(move(planesModel('1')), /net\.onnx.*"planes" has shape \[batch, 18, 8, 8\]/);
 });

@@ -15,18 +15,24 @@ def relative_error(value, expected):
 
 
 torch.manual_seed(1)
-network = Mlp(768, 32)
+network = Mlp(768, 32, zones=4, buckets=8)
 # Large enough that some units are clipped at each end.
 network.feature_weights.data *= 5
-padded = np.random.default_rng(1).integers(0, 768, (16, 2, 32), dtype=np.int16)
-padded[::2, :, 20:] = -1
-dense = torch.nn.functional.one_hot(torch.from_numpy(padded).long() + 1, 769).sum(2)[..., 1:].float()
+for own in (network.zone_weights, network.bucket_weights, network.output_bias):
+    own.data.normal_(0, 0.05)
+padded = np.random.default_rng(1).integers(0, 3072, (31, 2, 32), dtype=np.int16)
+for row in range(31):
+    padded[row, :, row + 2 :] = -1
+dense = torch.nn.functional.one_hot(torch.from_numpy(padded).long() + 1, 3073).sum(2)[..., 1:].float()
+buckets = [(pieces - 1) // 4 for pieces in range(2, 33)]
 
-activations = (dense @ network.feature_weights + network.feature_bias).clamp(0, 1).square().flatten(1)
-plain = OUTPUT_SCALE * (activations @ network.output_weights + network.output_bias)
-fast = network(SparseInput(padded, 768))
+first_layer = network.feature_weights.repeat(4, 1) + network.zone_weights.flatten(0, 1)
+activations = (dense @ first_layer + network.feature_bias).clamp(0, 1).square().flatten(1)
+output_weights = network.output_weights + network.bucket_weights[buckets]
+plain = OUTPUT_SCALE * ((activations * output_weights).sum(1) + network.output_bias[buckets])
+fast = network(SparseInput(padded, 3072))
 gradients = [torch.autograd.grad(output.square().sum(), list(network.parameters())) for output in (fast, plain)]
-graph = ReferenceEvaluator(onnx.load_from_string(export_onnx(network.state_dict(), {})))
+graph = ReferenceEvaluator(onnx.load_from_string(export_onnx(network, {})))
 exported = torch.from_numpy(graph.run(None, {"features": dense.numpy()})[0][:, 0])
 
 errors = {"gradientError": max(map(relative_error, *gradients)), "exportError": relative_error(exported, plain)}

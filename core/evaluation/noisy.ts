@@ -1,0 +1,36 @@
+import type { Move } from '../chess/move.ts';
+import type { Position } from '../chess/position.ts';
+import { mix32 } from '../random.ts';
+import { isBareKing } from './bare-king.ts';
+import type { Evaluator } from './evaluator.ts';
+
+/** Misjudges each position by an error of its own, which stays the same as long as the seed does. */
+export class NoisyEvaluator implements Evaluator {
+  /** The largest error, in centipawns. */
+  noise = 0;
+  seed = 0;
+  readonly mayBeSlow?: boolean;
+
+  constructor(private readonly exact: Evaluator) {
+    this.mayBeSlow = exact.mayBeSlow;
+  }
+
+  evaluate(position: Position): number {
+    const value = this.exact.evaluate(position);
+    // The way to mate a bare king is marked by steps far smaller than the noise.
+    if (isBareKing(position, position.side) || isBareKing(position, position.side ^ 1)) return value;
+    return value + (mix32(position.keyHi ^ this.seed) % (2 * this.noise + 1)) - this.noise;
+  }
+
+  reset(position: Position): void {
+    this.exact.reset?.(position);
+  }
+
+  beforeMove(position: Position, move: Move): void {
+    this.exact.beforeMove?.(position, move);
+  }
+
+  afterUndo(): void {
+    this.exact.afterUndo?.();
+  }
+}
