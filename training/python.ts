@@ -10,6 +10,7 @@ import { UserError } from '../core/errors.ts';
 import { cachePath } from '../runtime/cache.ts';
 import { startChild } from '../runtime/child-process.ts';
 import { assetPath } from '../runtime/paths.ts';
+import { RANKS } from './ranks.ts';
 
 const IS_WINDOWS = process.platform === 'win32';
 const REQUIREMENTS = assetPath('training/torch/requirements.txt');
@@ -28,6 +29,8 @@ function preparePython(): string {
   const python = join(folder, IS_WINDOWS ? 'Scripts/python.exe' : 'bin/python');
   const doneMark = join(folder, 'installed');
   if (existsSync(doneMark) && existsSync(python)) return python;
+  // The ranks would all install into one folder at once.
+  if (RANKS > 1) throw new UserError('under torchrun, set ROOKERY_PYTHON to the Python that has PyTorch');
   console.error(`Installing PyTorch into ${folder}. This happens once.`);
   runSetUpStep(IS_WINDOWS ? 'python' : 'python3', ['-m', 'venv', folder]);
   runSetUpStep(python, ['-m', 'pip', 'install', '--quiet', '--requirement', REQUIREMENTS]);

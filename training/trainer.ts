@@ -8,6 +8,7 @@ import { rookeryCommand } from '../runtime/child-process.ts';
 import { refuseToReplace } from '../runtime/partial-file.ts';
 import { countRecords } from './batches/shuffled-records.ts';
 import { runTrainer } from './python.ts';
+import { IS_FIRST_RANK, RANKS } from './ranks.ts';
 
 /** What every kind of training is told. */
 export interface TrainingSettings {
@@ -92,7 +93,7 @@ export async function lengthOf(settings: TrainingSettings, plan: TrainingPlan): 
   const { files, epochs, minutes, validation, batchSize } = settings;
   if (minutes !== undefined) return { minutes };
   const positions = plan.positions ?? (await countPositions(files));
-  return { steps: Math.max(1, Math.round((epochs * positions * (1 - validation)) / batchSize)) };
+  return { steps: Math.max(1, Math.round((epochs * positions * (1 - validation)) / (batchSize * RANKS))) };
 }
 
 /** Makes room for the files that a run will write, so that a mistake in their names costs no training. */
@@ -101,7 +102,7 @@ export function prepareOutputs({ output, saveWeights, force }: TrainingSettings)
     throw new UserError('--save-weights and --output must be different files');
   }
   for (const path of saveWeights ? [output, saveWeights] : [output]) {
-    refuseToReplace(path, force);
+    if (IS_FIRST_RANK) refuseToReplace(path, force);
     mkdirSync(dirname(path), { recursive: true });
   }
 }
@@ -134,6 +135,11 @@ function jobFor(settings: TrainingSettings, plan: TrainingPlan, length: RunLengt
     },
     ...plan.constants,
   };
+}
+
+/** The part of a rank other than the first: it adds its gradients, and has nothing to report. */
+export function assistTraining(settings: TrainingSettings, plan: TrainingPlan, length: RunLength): Promise<void> {
+  return runTrainer(plan.script, jobFor(settings, plan, length), () => {});
 }
 
 /** Fits a network and writes the best one seen as ONNX. Its checkpoint is `OUT.partial`, from which a rerun goes on. */

@@ -6,7 +6,7 @@ import { makeHeader, RECORD_BYTES, writeRecord } from '../../data/training-forma
 import { assetPath } from '../../runtime/paths.ts';
 import { expectRefusal, rookery, rookeryJson, scratchFolder, startRookery } from '../support/cli.ts';
 import { randomGame } from '../support/games.ts';
-import { runCheck, testWithTorch } from './support.ts';
+import { runCheck, testWithTorch, torchrun } from './support.ts';
 
 const TEMPO = 150;
 
@@ -51,6 +51,21 @@ testWithTorch('a killed run goes on from its checkpoint, and only with the same 
   expect(code, stderr).toBe(0);
   expect(stderr).toMatch(/^step [1-9]\d*: validation loss/);
   expect(readFileSync(output).length).toBeGreaterThan(768 * 32 * 4);
+});
+
+testWithTorch('two ranks under torchrun share the epochs, and train a network that plays', async () => {
+  const { output, args } = makeJob(200, '--epochs', 10, '--json');
+  const { steps } = torchrun('--no-python', process.execPath, assetPath('dist/rookery.js'), ...args);
+  const { positions } = await rookeryJson(['data', 'stats', args[2], '--json']);
+  expect(steps).toBe(Math.round((10 * 0.9 * positions) / (2 * 128)));
+  const { score } = await rookeryJson(['move', '--depth', 1, '--option', `Model=${output}`]);
+  expect(Math.abs(score.cp + TEMPO)).toBeLessThan(40);
+});
+
+testWithTorch('the ranks step by the mean of their gradients', () => {
+  const { error, unusedHasGradient } = torchrun(assetPath('test/training/torch/check_ranks.py'));
+  expect(error).toBeLessThan(1e-6);
+  expect(unusedHasGradient).toBe(false);
 });
 
 testWithTorch('data with no game to hold out is refused', () => expectRefusal(makeJob(1).args, /validation/));

@@ -62,7 +62,7 @@ class SparseLinear(torch.autograd.Function):
 
 
 class OutputLayers(torch.autograd.Function):
-    """Bias, activation and every bucket's output in one. It works in place, as passes over memory are its whole cost."""
+    """Bias, activation and each bucket's output in one. It works in place: passes over memory are its whole cost."""
 
     @staticmethod
     def forward(context: Any, sums: Tensor, bias: Tensor, weight: Tensor) -> Tensor:

@@ -6,7 +6,8 @@ from torch import Tensor, nn
 from blundernet import MOVES, PLANES, Blundernet
 from export import export_module
 from policy_fitting import make_optimizers, measure_outputs, schedule
-from trainer import DEVICE, Batches, Job, Metrics, Recipe, run_recipe, to_tensors
+from ranks import DEVICE
+from trainer import Batches, Job, Metrics, Recipe, run_recipe, to_tensors
 
 
 class WithChances(nn.Module):

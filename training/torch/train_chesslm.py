@@ -7,7 +7,8 @@ from torch import Tensor, nn
 
 from batches import Batch
 from export import serialize_graph
-from trainer import DEVICE, Job, Recipe, run_recipe, to_tensors
+from ranks import DEVICE
+from trainer import Job, Recipe, run_recipe, to_tensors
 
 
 class Chesslm(nn.Module):

@@ -6,8 +6,9 @@ from torch import Tensor, nn
 from caissa import Caissa
 from export import export_module
 from muon import Muon
+from ranks import DEVICE
 from resnet import ResNet, ValueOnly
-from trainer import DEVICE, Batches, Job, Metrics, Recipe, run_recipe, to_tensors
+from trainer import Batches, Job, Metrics, Recipe, run_recipe, to_tensors
 
 WEIGHT_DECAY = 0.03
 # The value's loss is many times smaller than the policy's, and matters more to a search.

@@ -7,7 +7,8 @@ from torch import Tensor
 
 from batches import Batch
 from mlp import Mlp, SparseInput, export_onnx
-from trainer import DEVICE, Job, Recipe, run_recipe
+from ranks import DEVICE
+from trainer import Job, Recipe, run_recipe
 
 # Scores are compared as expected results, sigmoid(centipawns / scale), so that errors count most in level positions.
 RESULT_SCALE = 200.0

@@ -6,7 +6,8 @@ from torch import Tensor, nn
 from export import export_module
 from policy import PolicyNetwork
 from policy_fitting import cross_entropy, make_optimizers, measure_outputs, schedule
-from trainer import DEVICE, Batches, Job, Metrics, Recipe, run_recipe, to_tensors
+from ranks import DEVICE
+from trainer import Batches, Job, Metrics, Recipe, run_recipe, to_tensors
 
 INPUTS = ["board_features", "board_facts", "rating", "move_count", "move_features", "move_facts"]
 # The glance has a loss of its own, so that it learns to rank the candidates by itself.

@@ -13,8 +13,9 @@ from examples import Encoded, Examples
 from gguf_file import OLLAMA_PROMPT, write_modelfile
 from job import UserError
 from pretrained_gguf import choose_converter
+from ranks import DEVICE
 from text_source import text_source
-from trainer import DEVICE, Batches, Job, Metrics, Recipe, run_recipe, to_tensors
+from trainer import Batches, Job, Metrics, Recipe, run_recipe, to_tensors
 
 # For a model that was not tuned to chat, and so has none.
 PLAIN_CHAT_TEMPLATE = "{{ bos_token or '' }}{% for message in messages %}{{ message['content'] }}\n\n{% endfor %}"

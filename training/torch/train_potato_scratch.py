@@ -6,9 +6,10 @@ from torch.nn import functional
 
 from examples import Encoded, Examples
 from gguf_file import OLLAMA_PROMPT, make_gguf, write_modelfile
+from ranks import DEVICE
 from small_llama import HEAD_SIZE, NORM_EPSILON, ROPE_BASE, SmallLlama
 from text_source import text_source
-from trainer import DEVICE, Batches, Job, Metrics, Recipe, run_recipe, to_tensors
+from trainer import Batches, Job, Metrics, Recipe, run_recipe, to_tensors
 from word_vocabulary import END, SPECIAL_TOKENS, START, Vocabulary
 
 VOCABULARY_EXAMPLES = 100_000

@@ -16,8 +16,7 @@ from torch import Tensor, nn
 from batches import Batch, stream_batches
 from checkpoint import Checkpoint, load_weights, save_weights, write_atomically
 from job import UserError, emit, run_job
-
-DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+from ranks import DEVICE, IS_FIRST, RANK, RANKS, average_gradients, from_first, joined
 
 WARM_UP_SHARE = 0.005
 FINAL_RATE_SHARE = 0.005
@@ -95,7 +94,7 @@ class Trainer:
         self.best_loss = math.inf
         self.best_weights: dict[str, Tensor] = {}
         self.checkpoint = Checkpoint(Path(job["output"]), self.settings)
-        if saved := self.checkpoint.load(job["force"]):
+        if saved := from_first(self.checkpoint.load(job["force"]) if IS_FIRST else None):
             self.restore(saved)
         elif "start_from" in self.settings:
             load_weights(recipe.network, Path(self.settings["start_from"]))
@@ -141,12 +140,12 @@ class Trainer:
 
     def fit(self) -> None:
         source = self.recipe.source
-        held_out = source.held_out if source else self.read_held_out()
+        held_out = [] if not IS_FIRST else source.held_out if source else self.read_held_out()
         validations = self.job.get("validations", VALIDATIONS)
         self.validate(held_out, training=None)
         # A resumed run takes a new order, or it would see its first batches twice.
         seed = (self.settings["seed"] + self.step) % 2**32
-        flags = ["--epochs=0", f"--seed={seed}"]
+        flags = ["--epochs=0", f"--seed={seed}", f"--shard={RANK}", f"--shards={RANKS}"]
         recent: list[tuple[dict[str, float], int]] = []
         reported_at = -math.inf
         with ExitStack() as stack:
@@ -155,12 +154,15 @@ class Trainer:
                 for name, command in self.job["streams"].items()
             }
             streamed = ({name: next(stream) for name, stream in streams.items()} for _ in repeat(None))
-            batches = source.shuffled(seed) if source else streamed
+            batches = islice(source.shuffled(seed), RANK, None, RANKS) if source else streamed
             while self.progress() < 1:
                 stage = int(self.progress() * validations)
                 started_at = time.process_time()
                 recent.append((self.learn(next(batches)), 1))
                 self.seconds += time.process_time() - started_at
+                if "minutes" in self.settings:
+                    # Time then sets the rate and the end, on which the ranks must agree.
+                    self.seconds = from_first(self.seconds)
                 if int(self.progress() * validations) > stage:
                     self.validate(held_out, mean_of(recent))
                     recent.clear()
@@ -180,6 +182,7 @@ class Trainer:
         metrics = self.measure(batches)
         self.recipe.network.zero_grad()
         metrics["loss"].backward()  # type: ignore[no-untyped-call]
+        average_gradients(self.recipe.network)
         for optimizer in self.recipe.optimizers:
             optimizer.step()
         self.recipe.after_step()
@@ -187,6 +190,8 @@ class Trainer:
 
     @torch.no_grad()
     def validate(self, held_out: list[Batches], training: dict[str, float] | None) -> None:
+        if not IS_FIRST:
+            return
         network = self.recipe.network.eval()
         validation = mean_of(
             ({name: value.item() for name, value in self.measure(batches).items()}, count_positions(batches))
@@ -223,9 +228,12 @@ def run_recipe(make_recipe: Callable[[Job], Recipe]) -> None:
         torch.set_num_threads(job["threads"])
         # Adam's averages for rare features decay into denormal numbers, which CPUs handle many times slower.
         torch.set_flush_denormal(True)
+        # Every rank starts with the same weights, since it draws them from the same seed.
         torch.manual_seed(job["settings"]["seed"])
-        trainer = Trainer(job, make_recipe(job))
-        trainer.fit()
-        trainer.finish()
+        with joined():
+            trainer = Trainer(job, make_recipe(job))
+            trainer.fit()
+        if IS_FIRST:
+            trainer.finish()
 
     run_job(train)

@@ -1,4 +1,6 @@
+import { IS_FIRST_RANK } from '../../../training/ranks.ts';
 import {
+  assistTraining,
   lengthOf,
   type Measurement,
   prepareOutputs,
@@ -18,6 +20,7 @@ function describe({ training, validation: { loss, ...others } }: Measurement): s
 export async function runTraining(settings: TrainingSettings & { json: boolean }, plan: TrainingPlan): Promise<void> {
   prepareOutputs(settings);
   const length = await lengthOf(settings, plan);
+  if (!IS_FIRST_RANK) return assistTraining(settings, plan, length);
   const [unit, total] = 'steps' in length ? ['steps', length.steps] : ['CPU seconds', Math.ceil(60 * length.minutes)];
   const result = await withProgress(unit, total, (progress) =>
     train(settings, plan, length, {
