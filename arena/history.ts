@@ -21,11 +21,6 @@ export function historyOf(position: Position): Game {
   return { fen, moves: moves.map((move) => makeCoordinates(move, chess960)), chess960 };
 }
 
-/** Plies since the initial position, by the move number, so also for a position that came from a FEN. */
-export function gamePly({ fullmoveNumber, side }: Position): number {
-  return 2 * (fullmoveNumber - 1) + side;
-}
-
 export function moverRating({ position, whiteRating, blackRating }: Sample): number | undefined {
   return position.side === WHITE ? whiteRating : blackRating;
 }

@@ -12,6 +12,7 @@ import { perftCommand } from './commands/perft.ts';
 import { playCommand } from './commands/play.ts';
 import { trainCommand } from './commands/train/index.ts';
 import { uciCommand } from './commands/uci.ts';
+import { workerCommand } from './commands/worker.ts';
 import { addCommands, type Command } from './define-command.ts';
 
 // biome-ignore format: one command a line, in the order of the help text
@@ -26,6 +27,7 @@ const commandsFor = (defaultEngine: string): Command[] => [
   dataCommand,
   trainCommand,
   modelCommand,
+  workerCommand,
   licensesCommand,
 ];
 

@@ -1,6 +1,7 @@
 /** Flags that several commands share, and the checks that turn a bad value into one clear line. */
 import { availableParallelism } from 'node:os';
 import { quote, UserError } from '../core/errors.ts';
+import { type OptionValues, splitAssignment } from '../core/options.ts';
 
 /** Keeps a flag's or a positional's type, which yargs's own `number` would let slip to NaN. */
 interface NumberFlag {
@@ -55,6 +56,11 @@ export const optionFlag = {
   defaultDescription: 'none',
   describe: "Set an engine's option, as Name=Value; may be repeated",
 } as const;
+
+/** What `optionFlag` gave. The engine judges the names and values when it starts. A later assignment wins. */
+export function optionsOf(assignments: readonly string[]): OptionValues {
+  return Object.fromEntries(assignments.map(splitAssignment));
+}
 
 export const jsonFlag = { type: 'boolean', default: false, describe: 'Print the result as JSON' } as const;
 export const forceFlag = { type: 'boolean', default: false, describe: 'Replace an existing output' } as const;

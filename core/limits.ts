@@ -21,6 +21,9 @@ export interface Limits {
   ponder?: boolean;
 }
 
+/** Limits that are the same for every move. */
+export type FixedLimits = Pick<Limits, 'depth' | 'nodes' | 'moveTimeMs'>;
+
 /** Whether the search ends by itself once its clock runs. */
 export function isBounded(limits: Limits): boolean {
   const { depth, nodes, mate, moveTimeMs, whiteTimeMs, blackTimeMs } = limits;

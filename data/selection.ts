@@ -1,4 +1,5 @@
 /** Which samples of a source are wanted. */
+import { gamePly } from '../core/chess/game.ts';
 import { BISHOP, BLACK, KNIGHT, QUEEN, ROOK, WHITE } from '../core/chess/pieces.ts';
 import { Position } from '../core/chess/position.ts';
 import { mirrorMove, mirrorSetup } from '../core/encoding/mirror.ts';
@@ -58,7 +59,7 @@ export function filterFor(selection: Selection): ((sample: Sample) => boolean) |
     rating !== undefined && rating >= (minRating ?? 0) && rating <= (maxRating ?? Infinity);
   return ({ position, whiteRating, blackRating, timeControl }) =>
     (!needsRating || (isRated(whiteRating) && isRated(blackRating))) &&
-    2 * (position.fullmoveNumber - 1) + position.side >= (skipPlies ?? 0) &&
+    gamePly(position) >= (skipPlies ?? 0) &&
     (!speeds || speeds.includes(speedOf(timeControl))) &&
     (!phases || phases.includes(phaseOf(position)));
 }

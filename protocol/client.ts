@@ -167,6 +167,11 @@ export class UciClient {
   }
 }
 
+/** What one of our engines has said about why it cannot play. */
+export function reportedError(client: UciClient): string | undefined {
+  return client.messages.findLast((message) => message.startsWith('error:'))?.replace(/^error:\s*/, '');
+}
+
 /** Stockfish crashes on false castling rights and silently drops a bad move list, so it gets only what we have checked. */
 function normalise(game: Game): Game {
   const position = replay(game);

@@ -1,6 +1,7 @@
 import type { ChildProcess } from 'node:child_process';
 import { quote, UserError } from '../core/errors.ts';
 import { type Command, killChild, startChild } from '../runtime/child-process.ts';
+import { MAX_TIMER_MS } from '../runtime/timers.ts';
 import { LineSplitter } from './line-splitter.ts';
 
 export type FailureKind = 'start' | 'crash' | 'timeout' | 'flood';
@@ -20,8 +21,6 @@ const MAX_REPLY_BYTES = 32 << 20;
 /** How long the last output and the exit code may trail the first sign that an engine has gone. */
 const LAST_WORDS_MS = 500;
 const QUIT_TIMEOUT_MS = 2000;
-/** `setTimeout` fires at once for anything longer. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 interface Request {
   onLine(line: string): void;

@@ -11,13 +11,12 @@ import { rootMoves } from '../core/search/root-moves.ts';
 import { budgetTime, hasClock, type TimeBudget } from '../core/search/time-budget.ts';
 import { MOVE_OVERHEAD, MULTI_PV } from '../core/standard-options.ts';
 import { SearchSignals } from './engine-messages.ts';
+import { MAX_TIMER_MS } from './timers.ts';
 
 /** How long an engine has to answer a stop. */
 const STOP_GRACE_MS = 15;
 /** With no time at all, a first iteration is still worth this wait: a clock of 1 ms mostly hides a client's own margin. */
 const FIRST_REPORT_GRACE_MS = 25;
-/** `setTimeout` fires at once for anything longer. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export interface TurnListener {
   /** Every line is legal, and ends where the game would. */

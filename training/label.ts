@@ -1,18 +1,23 @@
 /** Gives each position of a dataset an engine's value, best move and move distribution. */
-import type { Limits } from '../core/limits.ts';
+import { gameFrom } from '../core/chess/game.ts';
+import type { FixedLimits } from '../core/limits.ts';
+import { MULTI_PV } from '../core/standard-options.ts';
 import { type Transfer, type TransferSummary, transfer } from '../data/convert.ts';
 import { type Cursor, readDataset, type Step } from '../data/dataset.ts';
 import { keep, policyFromScores, type Sample } from '../data/sample.ts';
-import type { UciClient } from '../protocol/client.ts';
-import { runInOrder } from '../runtime/jobs.ts';
-import { type Judge, judge, withEngines } from './judge.ts';
+import { runInOrderAt } from '../jobs/in-order.ts';
+import { introduceAt } from '../jobs/introduction.ts';
+import type { EngineChoice } from '../jobs/seat.ts';
+import type { Workplace } from '../jobs/workplace.ts';
+import { LABEL_JOB } from './label-job.ts';
+import type { Opinion } from './opinion.ts';
 
 /** One engine labels about this many from a cleared hash table, so that no label depends on the concurrency. */
 const SAMPLES_PER_JOB = 32;
 
 export interface LabelSettings {
-  teacher: Judge;
-  limits: Limits;
+  teacher: EngineChoice;
+  limits: FixedLimits;
   /** How many moves the distribution covers. With one there is none. */
   lines: number;
   /** Centipawns: see `policyFromScores`. */
@@ -27,52 +32,53 @@ export interface LabelSummary extends TransferSummary {
   lines: number;
 }
 
-interface Job {
+interface Portion {
   samples: Sample[];
   cursor: Cursor;
 }
 
-export function label(job: Transfer, settings: LabelSettings, concurrency: number): Promise<LabelSummary> {
-  return withEngines(settings.teacher, concurrency, async (engines) => {
-    const teacher = engines[0].name;
-    const lines = engines[0].hasOption('MultiPV') ? settings.lines : 1;
-    if (lines > 1) for (const engine of engines) engine.setOption('MultiPV', lines);
-    const output = { ...job.output, policyMoves: job.output.policyMoves ?? (lines > 1 ? lines : undefined) };
-    const summary = await transfer({ ...job, output }, [settings, teacher], async (writer) => {
-      let cursor = writer.state;
-      const jobs = jobsOf(readDataset(job.inputs, job.reading, cursor));
-      for await (const done of runInOrder(jobs, engines, (next, idle) => runJob(next, idle, { ...settings, lines }))) {
-        for (const sample of done.samples) writer.add(sample);
-        cursor = done.cursor;
-        if (writer.isCommitDue) await writer.commit(cursor);
-        job.onProgress?.(writer.positions);
-      }
-      return cursor;
-    });
-    return { ...summary, teacher, lines };
+export async function label(job: Transfer, settings: LabelSettings, workplace: Workplace): Promise<LabelSummary> {
+  const { engine, options } = settings.teacher;
+  const { name, options: declared } = await introduceAt(workplace, settings.teacher);
+  const hasLines = declared.some((option) => option.name.toLowerCase() === MULTI_PV.name.toLowerCase());
+  const lines = hasLines ? settings.lines : 1;
+  const teacher = { engine, name, options: lines > 1 ? { ...options, [MULTI_PV.name]: lines } : options };
+  const labelPortion = async (portion: Portion): Promise<Portion> => {
+    const positions = portion.samples.map(({ position }) => gameFrom(position));
+    const opinions = await workplace.run(LABEL_JOB, { teacher, limits: settings.limits, positions });
+    for (const [at, sample] of portion.samples.entries()) applyOpinion(sample, opinions[at], { ...settings, lines });
+    return portion;
+  };
+  const output = { ...job.output, policyMoves: job.output.policyMoves ?? (lines > 1 ? lines : undefined) };
+  const summary = await transfer({ ...job, output }, [settings, name], async (writer) => {
+    let cursor = writer.state;
+    const portions = portionsOf(readDataset(job.inputs, job.reading, cursor));
+    for await (const done of runInOrderAt(workplace, portions, labelPortion)) {
+      for (const sample of done.samples) writer.add(sample);
+      cursor = done.cursor;
+      if (writer.isCommitDue) await writer.commit(cursor);
+      job.onProgress?.(writer.positions);
+    }
+    return cursor;
   });
+  return { ...summary, teacher: name, lines };
 }
 
-async function* jobsOf(steps: AsyncIterable<Step>): AsyncGenerator<Job> {
-  let job: Job | undefined;
+async function* portionsOf(steps: AsyncIterable<Step>): AsyncGenerator<Portion> {
+  let portion: Portion | undefined;
   for await (const { samples, cursor } of steps) {
-    job ??= { samples: [], cursor };
-    job.cursor = cursor;
-    for (const sample of samples) job.samples.push(keep(sample));
-    if (job.samples.length < SAMPLES_PER_JOB) continue;
-    yield job;
-    job = undefined;
+    portion ??= { samples: [], cursor };
+    portion.cursor = cursor;
+    for (const sample of samples) portion.samples.push(keep(sample));
+    if (portion.samples.length < SAMPLES_PER_JOB) continue;
+    yield portion;
+    portion = undefined;
   }
-  if (job) yield job;
+  if (portion) yield portion;
 }
 
-async function runJob(job: Job, engine: UciClient, settings: LabelSettings): Promise<Job> {
-  await engine.newGame();
-  for (const sample of job.samples) {
-    const { move, score, lines } = await judge(engine, sample.position, settings.limits);
-    sample.move = (settings.keepMove ? sample.move : undefined) ?? move;
-    if (score !== undefined) Object.assign(sample, { score, value: undefined });
-    if (settings.lines > 1 && lines.length > 0) sample.policy = policyFromScores(lines, settings.temperature);
-  }
-  return job;
+function applyOpinion(sample: Sample, { move, score, lines }: Opinion, settings: LabelSettings): void {
+  sample.move = (settings.keepMove ? sample.move : undefined) ?? move;
+  if (score !== undefined) Object.assign(sample, { score, value: undefined });
+  if (settings.lines > 1 && lines.length > 0) sample.policy = policyFromScores(lines, settings.temperature);
 }

@@ -1,7 +1,7 @@
 /** Has potato and its rivals move in positions of weak players' games, and has Stockfish judge every move. */
 import { readFile } from 'node:fs/promises';
 import { makeCoordinates } from '../../core/chess/coordinates.ts';
-import { type Game, replay } from '../../core/chess/game.ts';
+import { type Game, gamePly, replay } from '../../core/chess/game.ts';
 import { legalMoves } from '../../core/chess/movegen.ts';
 import type { Report } from '../../core/engine.ts';
 import { UserError } from '../../core/errors.ts';
@@ -12,10 +12,12 @@ import type { ReadOptions } from '../../data/entries.ts';
 import { readSamples } from '../../data/formats.ts';
 import { appraiseEach, type Judge } from '../../engines/potato/judge.ts';
 import { StockfishJudge } from '../../engines/potato/stockfish-judge.ts';
+import { Seat, type Venue } from '../../jobs/seat.ts';
+import { reportedError } from '../../protocol/client.ts';
 import { PartialFile } from '../../runtime/partial-file.ts';
 import { findStockfish } from '../../runtime/stockfish.ts';
-import { gamePly, historyOf, moverRating } from '../history.ts';
-import { type Player, reportedError, Seat, searchTimeoutMs, type Venue } from '../player.ts';
+import { historyOf, moverRating } from '../history.ts';
+import { type Player, searchTimeoutMs } from '../player.ts';
 import { Sampler } from '../sampler.ts';
 
 export const CONTENDERS = ['potato', 'model', 'nollm', 'random', 'stockfish'] as const;
@@ -89,7 +91,7 @@ function playerFor(
   return { engine: 'potato', options: { ...shared, ...options, ...own[contender] }, limits: { depth: 1 } };
 }
 
-async function moveOf(seat: Seat, game: Game): Promise<string> {
+async function moveOf(seat: Seat<Player>, game: Game): Promise<string> {
   const client = await seat.newGame();
   client.messages.splice(0, client.messages.findLastIndex((message) => message.startsWith('played ')) + 1);
   const { move } = await client.search(game, seat.player.limits, { timeoutMs: searchTimeoutMs(seat) });
@@ -104,7 +106,7 @@ async function moveOf(seat: Seat, game: Game): Promise<string> {
 
 async function studyPosition(
   human: HumanMove,
-  seats: Map<Contender, Seat | undefined>,
+  seats: Map<Contender, Seat<Player> | undefined>,
   judge: Judge,
   { depth, seed }: StudySettings,
 ): Promise<StudyRow> {

@@ -1,8 +1,10 @@
 /** Stockfish's opinion of a move. */
+
 import { makeCoordinates, parseCoordinates } from '../../core/chess/coordinates.ts';
 import { type Game, replay } from '../../core/chess/game.ts';
 import { UserError } from '../../core/errors.ts';
-import { introduce, Seat, type Venue } from '../player.ts';
+import { introduce, Seat, type Venue } from '../../jobs/seat.ts';
+import type { Player } from '../player.ts';
 import { scoreOfElo } from '../stats/elo.ts';
 
 /** Scores are held within this, mates too, so that one move in a decided game cannot swamp a mean. */
@@ -29,13 +31,13 @@ interface Appraisal {
 }
 
 export async function introduceJudge(depth: number, venue: Venue): Promise<JudgeSpec> {
-  const { name } = await introduce({ engine: 'stockfish', options: {}, limits: { depth } }, venue);
+  const { name } = await introduce({ engine: 'stockfish', options: {} }, venue);
   return { name, depth };
 }
 
 /** Each search starts from an empty hash table, so a verdict does not depend on those before it. */
 export class Judge {
-  private readonly seat: Seat;
+  private readonly seat: Seat<Player>;
 
   constructor({ depth }: JudgeSpec, venue: Venue) {
     this.seat = new Seat({ engine: 'stockfish', options: {}, limits: { depth } }, venue);

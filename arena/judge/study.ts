@@ -1,15 +1,16 @@
 /** Compares the moves of engines with those of humans, on samples of their games. */
 import { makeCoordinates } from '../../core/chess/coordinates.ts';
 import type { Game } from '../../core/chess/game.ts';
+import { gamePly } from '../../core/chess/game.ts';
 import { WHITE } from '../../core/chess/pieces.ts';
 import type { ReadOptions } from '../../data/entries.ts';
 import { readSamples } from '../../data/formats.ts';
 import { readGames, samplesOfGame } from '../../data/pgn-games.ts';
 import type { Sample } from '../../data/sample.ts';
-import { runInOrder } from '../../runtime/jobs.ts';
-import { gamePly, historyOf, moverRating } from '../history.ts';
+import type { Venue } from '../../jobs/seat.ts';
+import { runInOrder } from '../../runtime/run-in-order.ts';
+import { historyOf, moverRating } from '../history.ts';
 import { BOOK_PLIES_TAG } from '../match/game-pgn.ts';
-import type { Venue } from '../player.ts';
 import { withPool } from '../pool.ts';
 import { type BandEdges, bandNames, bandOf } from '../rating-bands.ts';
 import { Sampler } from '../sampler.ts';

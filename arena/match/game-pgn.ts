@@ -1,8 +1,8 @@
 import { parseFen, START_FEN } from '../../core/chess/fen.ts';
+import { gamePly } from '../../core/chess/game.ts';
 import type { Score } from '../../core/engine.ts';
 import { makePgn, moveNumberPrefix } from '../../data/pgn-writer.ts';
 import { oneLine } from '../facts.ts';
-import { gamePly } from '../history.ts';
 import { makeTimeControl } from '../time-control.ts';
 import type { GameJob, GameRecord, PlayedMove } from './game.ts';
 

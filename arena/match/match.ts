@@ -1,10 +1,13 @@
 /** A match between two players: which games it has, and when it is over. */
+
+import pLimit from 'p-limit';
 import type { Game } from '../../core/chess/game.ts';
+import type { Workplace } from '../../jobs/workplace.ts';
 import { type NamedPlayer, type PlayerSummary, summarisePlayer } from '../player.ts';
 import { runSprt, type Sprt, type SprtResult } from '../stats/sprt.ts';
 import type { GameJob, GameRecord, GameRules } from './game.ts';
+import { GAME_JOB } from './game-job.ts';
 import type { MatchFile } from './match-file.ts';
-import { type GameRunner, playGames } from './play-games.ts';
 import { type Faults, isPlayed, pentanomialOf, type Scoresheet, type Standing, standingOf } from './scoresheet.ts';
 
 export interface Match {
@@ -20,7 +23,10 @@ export interface Match {
   sprt?: Sprt;
 }
 
-export interface MatchRunner extends GameRunner {
+export interface MatchRunner {
+  workplace: Workplace;
+  /** Drops the games in play, and closes the workplace. Those that have ended are still recorded. */
+  signal: AbortSignal;
   file: MatchFile;
   /** Called at the start, and with each game that ends. */
   onProgress(result: MatchResult, game?: { job: GameJob; record: GameRecord }): void;
@@ -42,23 +48,32 @@ export function nameApart(a: NamedPlayer, b: NamedPlayer): Match['players'] {
   ];
 }
 
-/** Plays the games that the file does not hold yet. */
-export async function runMatch(match: Match, { file, onProgress, ...runner }: MatchRunner): Promise<MatchResult> {
+/** Plays the games that the file does not hold yet. The verdict of a sequential test closes the workplace. */
+export async function runMatch(
+  match: Match,
+  { workplace, signal, file, onProgress }: MatchRunner,
+): Promise<MatchResult> {
   const sheet = (): Scoresheet => file.scoresheet(match.id);
   const isDecided = (): boolean => Boolean(sprtOf(match, sheet())?.accepted);
   const jobs = isDecided() ? [] : scheduleGames(match).filter(({ index }) => !isPlayed(sheet(), index));
   const verdict = new AbortController();
+  const end = AbortSignal.any([signal, verdict.signal]);
+  const dropGames = (): void => void workplace.close();
+  end.addEventListener('abort', dropGames);
   onProgress(resultOf(match, sheet()));
-  await playGames(
-    jobs,
-    { ...runner, signal: AbortSignal.any([runner.signal, verdict.signal]) },
-    async (job, record) => {
+  await pLimit(workplace.size)
+    .map(jobs, async (job) => {
+      if (end.aborted) return;
+      const record = await workplace
+        .run(GAME_JOB, job)
+        .catch((error) => (end.aborted ? undefined : Promise.reject(error)));
+      if (!record) return;
       // A game that ends just after the test's verdict must not overturn it.
       await file.add(match.id, job, record, () => !isDecided());
       if (isDecided()) verdict.abort();
       onProgress(resultOf(match, sheet()), { job, record });
-    },
-  );
+    })
+    .finally(() => end.removeEventListener('abort', dropGames));
   return resultOf(match, sheet());
 }
 

@@ -1,9 +1,12 @@
 import { BLACK, type Color, colorName, WHITE } from '../../core/chess/pieces.ts';
 import { quote } from '../../core/errors.ts';
 import type { Limits } from '../../core/limits.ts';
+import type { Seat } from '../../jobs/seat.ts';
 import type { UciClient } from '../../protocol/client.ts';
+import { reportedError } from '../../protocol/client.ts';
 import { EngineFailure } from '../../protocol/engine-process.ts';
-import { reportedError, type Seat, searchTimeoutMs } from '../player.ts';
+import type { Player } from '../player.ts';
+import { searchTimeoutMs } from '../player.ts';
 import { Clock } from '../time-control.ts';
 import { Adjudicator } from './adjudication.ts';
 import type { Ending, Forfeit, GameJob, GameRecord, PlayedMove } from './game.ts';
@@ -13,7 +16,7 @@ import { lossFor, Referee } from './referee.ts';
 const LATE_MOVE_WAIT_MS = 1000;
 
 /** `seats` holds White, then Black. Whatever an engine does wrong ends the game, not the call. */
-export async function playGame(job: GameJob, seats: readonly Seat[]): Promise<GameRecord> {
+export async function playGame(job: GameJob, seats: readonly Seat<Player>[]): Promise<GameRecord> {
   const game = new GameInPlay(job, seats);
   return { ...(await game.play()), moves: game.played };
 }
@@ -38,7 +41,7 @@ class GameInPlay {
 
   constructor(
     private readonly job: GameJob,
-    private readonly seats: readonly Seat[],
+    private readonly seats: readonly Seat<Player>[],
   ) {
     this.referee = new Referee(job.opening.fen);
     this.adjudicator = new Adjudicator(job.rules.adjudication);

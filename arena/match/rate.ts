@@ -1,6 +1,8 @@
 /** Rates a player against Stockfish with its strength limited. */
 import { UserError } from '../../core/errors.ts';
-import { introduce, type NamedPlayer, type Player, type Venue } from '../player.ts';
+import { introduceAt } from '../../jobs/introduction.ts';
+import type { Workplace } from '../../jobs/workplace.ts';
+import type { NamedPlayer, Player } from '../player.ts';
 import { type Match, type MatchResult, type MatchRunner, nameApart, runMatch } from './match.ts';
 
 /** The search ends when it has narrowed the level to this many Elo. Its short matches cannot tell less apart. */
@@ -49,10 +51,10 @@ export interface RatingResult {
 
 export async function introduceYardstick(
   limits: Pick<Player, 'limits' | 'timeControl'>,
-  venue: Venue,
+  workplace: Workplace,
 ): Promise<Yardstick> {
   const player = { engine: 'stockfish', options: {}, ...limits };
-  const { name, options } = await introduce(player, venue);
+  const { name, options } = await introduceAt(workplace, player);
   const level = options.find((option) => option.name === 'UCI_Elo');
   if (level?.type !== 'spin') throw new UserError(`${name} has no UCI_Elo option: rating needs Stockfish 11 or later`);
   return { ...player, name, minLevel: level.min, maxLevel: level.max };

@@ -5,12 +5,14 @@ import { NEW_GAME } from '../../core/chess/game.ts';
 import type { EngineDefinition } from '../../core/engine.ts';
 import { isUserError, quote, UserError } from '../../core/errors.ts';
 import { hasOption, type OptionValues } from '../../core/options.ts';
+import { Seat, type Venue } from '../../jobs/seat.ts';
+import { reportedError } from '../../protocol/client.ts';
 import { loadLibrary } from '../../runtime/onnx/library.ts';
 import { installedDevices } from '../../runtime/onnx/providers.ts';
 import { findProgram } from '../../runtime/programs.ts';
 import { findStockfish } from '../../runtime/stockfish.ts';
 import { Referee } from '../match/referee.ts';
-import { reportedError, Seat, searchTimeoutMs, type Venue } from '../player.ts';
+import { searchTimeoutMs } from '../player.ts';
 
 export interface Check {
   name: string;

@@ -1,4 +1,5 @@
 /** One engine's try at one problem. */
+
 import { makeCoordinates, parseCoordinates } from '../../core/chess/coordinates.ts';
 import { type Game, replay } from '../../core/chess/game.ts';
 import { NO_MOVE } from '../../core/chess/move.ts';
@@ -6,10 +7,13 @@ import { outcomeOf } from '../../core/chess/outcome.ts';
 import type { Score } from '../../core/engine.ts';
 import { quote, UserError } from '../../core/errors.ts';
 import type { OptionValues } from '../../core/options.ts';
+import type { Seat } from '../../jobs/seat.ts';
 import type { UciClient } from '../../protocol/client.ts';
+import { reportedError } from '../../protocol/client.ts';
 import { EngineFailure } from '../../protocol/engine-process.ts';
 import type { Judge, Verdict } from '../judge/judge.ts';
-import { reportedError, type Seat, searchTimeoutMs } from '../player.ts';
+import type { Player } from '../player.ts';
+import { searchTimeoutMs } from '../player.ts';
 import type { Goal, Problem } from './problems.ts';
 
 export interface Attempt {
@@ -36,7 +40,7 @@ class IllegalAnswer extends UserError {}
 /** An engine that hangs, crashes or plays an illegal move fails the problem, not the call. `level` is set first. */
 export async function attempt(
   { game, goal }: Problem,
-  seat: Seat,
+  seat: Seat<Player>,
   level: OptionValues,
   judge?: Judge,
 ): Promise<Attempt> {
@@ -60,7 +64,7 @@ export async function attempt(
   return { solved, move, score, points, verdict };
 }
 
-async function askForMove(client: UciClient, seat: Seat, game: Game): Promise<Answer> {
+async function askForMove(client: UciClient, seat: Seat<Player>, game: Game): Promise<Answer> {
   const result = await client.search(game, seat.player.limits, { timeoutMs: searchTimeoutMs(seat) });
   const position = replay(game);
   const move = parseCoordinates(position, result.move ?? '');

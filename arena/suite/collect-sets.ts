@@ -1,14 +1,13 @@
 /** Chooses the positions of Blundernet's six test sets. Each set holds distinct positions, as FENs. */
 import { makeFen, parseFen, START_FEN } from '../../core/chess/fen.ts';
+import { gamePly } from '../../core/chess/game.ts';
 import { legalMoves } from '../../core/chess/movegen.ts';
 import { outcomeOf } from '../../core/chess/outcome.ts';
-import { NO_PIECE } from '../../core/chess/pieces.ts';
 import type { Position } from '../../core/chess/position.ts';
 import { Random } from '../../core/random.ts';
 import type { ReadOptions } from '../../data/entries.ts';
 import { readGames, samplesOfGame } from '../../data/pgn-games.ts';
 import { readPuzzles } from '../../data/puzzles.ts';
-import { gamePly } from '../history.ts';
 import { Sampler } from '../sampler.ts';
 
 export const SET_NAMES = ['openings', 'middlegames', 'endgames', 'random', 'checkmates', 'tactics'] as const;
@@ -62,16 +61,10 @@ async function offerGames(path: string, options: ReadOptions, offer: Offer): Pro
     for (const { position } of samplesOfGame(game, 0)) {
       if (position.ply === matingPly) offer('checkmates', position);
       for (const { name, plies, pieces } of PHASES) {
-        if (isWithin(gamePly(position), plies) && isWithin(countPieces(position), pieces)) offer(name, position);
+        if (isWithin(gamePly(position), plies) && isWithin(position.pieceCount, pieces)) offer(name, position);
       }
     }
   }
-}
-
-function countPieces({ board }: Position): number {
-  let count = 0;
-  for (const piece of board) if (piece !== NO_PIECE) count++;
-  return count;
 }
 
 function playAtRandom(random: Random): Position {

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { makeCsv } from '../../data/csv.ts';
-import { runInOrder } from '../../runtime/jobs.ts';
+import type { Venue } from '../../jobs/seat.ts';
 import { PartialFile } from '../../runtime/partial-file.ts';
+import { runInOrder } from '../../runtime/run-in-order.ts';
 import { digestOf } from '../digest.ts';
 import { Judge, type JudgeSpec } from '../judge/judge.ts';
-import type { Venue } from '../player.ts';
 import { withPool } from '../pool.ts';
 import type { SetName } from './collect-sets.ts';
 

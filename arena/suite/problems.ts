@@ -1,6 +1,7 @@
 /** Reads every kind of test suite into one kind of problem. */
 import { makeCoordinates } from '../../core/chess/coordinates.ts';
 import type { Game } from '../../core/chess/game.ts';
+import { gamePly } from '../../core/chess/game.ts';
 import type { Move } from '../../core/chess/move.ts';
 import { countLegalMoves } from '../../core/chess/movegen.ts';
 import type { Position } from '../../core/chess/position.ts';
@@ -14,7 +15,7 @@ import { formatOf, sampleEntries } from '../../data/formats.ts';
 import { isPuzzle, parsePuzzle } from '../../data/puzzles.ts';
 import { samplesOfRow } from '../../data/rows.ts';
 import type { Sample } from '../../data/sample.ts';
-import { gamePly, historyOf, moverRating } from '../history.ts';
+import { historyOf, moverRating } from '../history.ts';
 
 /** What counts as right. Moves are in coordinate notation. */
 export type Goal =

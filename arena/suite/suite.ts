@@ -1,4 +1,5 @@
 /** Runs an engine through a file of problems. */
+
 import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { makeFen } from '../../core/chess/fen.ts';
@@ -6,11 +7,13 @@ import { replay } from '../../core/chess/game.ts';
 import { UserError } from '../../core/errors.ts';
 import type { OptionValues } from '../../core/options.ts';
 import { formatOf } from '../../data/formats.ts';
-import { runInOrder } from '../../runtime/jobs.ts';
+import { Seat, type Venue } from '../../jobs/seat.ts';
 import { PartialFile } from '../../runtime/partial-file.ts';
+import { runInOrder } from '../../runtime/run-in-order.ts';
 import { Judge, type JudgeSpec } from '../judge/judge.ts';
 import type { MoveQuality } from '../judge/move-quality.ts';
-import { type NamedPlayer, type PlayerSummary, Seat, summarisePlayer, type Venue } from '../player.ts';
+import type { Player } from '../player.ts';
+import { type NamedPlayer, type PlayerSummary, summarisePlayer } from '../player.ts';
 import { withPool } from '../pool.ts';
 import { type BandEdges, bandNames } from '../rating-bands.ts';
 import { type Attempt, attempt } from './attempt.ts';
@@ -67,9 +70,9 @@ export interface SuiteResult extends Omit<Tally, 'quality' | 'fit'> {
   complete: boolean;
 }
 
-/** A place for one problem at a time. */
-class Desk {
-  readonly seat: Seat;
+/** The engines for one problem at a time. */
+class Solver {
+  readonly seat: Seat<Player>;
   readonly judge?: Judge;
 
   constructor({ player, judge }: Suite, venue: Venue) {
@@ -127,9 +130,9 @@ function attemptAll(
   runner: SuiteRunner,
   handIn: (problem: Problem, result: Attempt) => Promise<void>,
 ): Promise<void> {
-  const createDesk = (): Desk => new Desk(suite, runner);
-  return withPool(runner, createDesk, async (desks, isClosed) => {
-    const attempts = runInOrder(problems, desks, async (problem, { seat, judge }) => ({
+  const createSolver = (): Solver => new Solver(suite, runner);
+  return withPool(runner, createSolver, async (solvers, isClosed) => {
+    const attempts = runInOrder(problems, solvers, async (problem, { seat, judge }) => ({
       problem,
       result: await attempt(problem, seat, levelFor(problem, suite), judge),
     }));

@@ -30,3 +30,8 @@ export function replay(game: Game): Position {
 export function gameFrom(position: Position): Game {
   return { fen: makeFen(position), moves: [], chess960: position.chess960 };
 }
+
+/** Plies since the initial position, by the move number, so also for a position that came from a FEN. */
+export function gamePly({ fullmoveNumber, side }: Position): number {
+  return 2 * (fullmoveNumber - 1) + side;
+}

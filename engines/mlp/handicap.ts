@@ -8,7 +8,7 @@ export interface Handicap {
   noise: number;
 }
 
-/** docs/engines.md has what these measure. Between two, nodes grow by a constant factor. */
+/** docs/mlp.md has what these measure. Between two, nodes grow by a constant factor. */
 const LEVELS = [
   { elo: 1400, nodes: 100, noise: 200 },
   { elo: 1700, nodes: 500, noise: 100 },

@@ -37,3 +37,9 @@ export const testWithChromium = testNeeding('Chromium', CHROMIUM !== undefined);
 export function testWithPython(...modules) {
   return testNeeding(`Python with ${modules.join(', ')}`, hasPython(modules));
 }
+
+export const REDIS = findProgram('redis-server', []);
+
+export const testWithRedis = testNeeding('Redis', REDIS !== undefined);
+
+export const testWithRedisAndStockfish = testNeeding('Redis and Stockfish', REDIS !== undefined && hasStockfish());

@@ -9,10 +9,10 @@ import { identifyInputs } from '../../data/dataset.ts';
 import { DatasetWriter, OUTPUT_ENDING } from '../../data/dataset-writer.ts';
 import { keep, type Sample } from '../../data/sample.ts';
 import type { UciClient } from '../../protocol/client.ts';
-import { runInOrder } from '../../runtime/jobs.ts';
-import { withEngines } from '../judge.ts';
+import { runInOrder } from '../../runtime/run-in-order.ts';
 import { mixSources, type Source } from '../mix.ts';
 import { type EngineRule, faultOfLabels, type LabelRules, type RepeatRules, Repeats } from './rules.ts';
+import { withTeams } from './teams.ts';
 
 const SAMPLES_PER_JOB = 32;
 /** Keeps the draw of a game's split apart from the draw of its positions. */
@@ -60,19 +60,6 @@ function splitsOf(path: string, { validation, test }: CurateSettings): Split[] {
 
 function count(dropped: Dropped, reason: string, positions = 1): void {
   dropped[reason] = (dropped[reason] ?? 0) + positions;
-}
-
-/** `work` gets one team for each job that may run at once, with an engine for each rule. */
-function withTeams<T>(
-  rules: readonly EngineRule[],
-  size: number,
-  work: (teams: UciClient[][]) => Promise<T>,
-): Promise<T> {
-  const [rule, ...rest] = rules;
-  if (!rule) return work(Array.from({ length: size }, () => []));
-  return withEngines(rule.judge, size, (engines) =>
-    withTeams(rest, size, (teams) => work(teams.map((team, at) => [engines[at], ...team]))),
-  );
 }
 
 class Curation {
@@ -158,9 +145,13 @@ export async function curate(job: Transfer, settings: CurateSettings, concurrenc
     for (const { path } of splits) {
       writers.push(await DatasetWriter.open({ ...output, path }, identity, { candidates: 0, dropped: {} }));
     }
-    await withTeams(settings.engineRules, concurrency, async (teams) => {
-      for (const [split, writer] of writers.entries()) await curation.fill(split, writer, teams);
-    });
+    await withTeams(
+      settings.engineRules.map(({ engine }) => engine),
+      concurrency,
+      async (teams) => {
+        for (const [split, writer] of writers.entries()) await curation.fill(split, writer, teams);
+      },
+    );
     const { dropped, skipped } = curation;
     if (writers[0].positions === 0) {
       await Promise.all(writers.map((writer) => writer.discard()));

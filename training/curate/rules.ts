@@ -4,7 +4,8 @@ import { PositionTable } from '../../data/position-table.ts';
 import { type Sample, scoreToValue, valueFor } from '../../data/sample.ts';
 import { phaseOf } from '../../data/selection.ts';
 import type { UciClient } from '../../protocol/client.ts';
-import { type Judge, judge } from '../judge.ts';
+import { opinionOf } from '../opinion.ts';
+import type { EngineSetup } from './teams.ts';
 
 /** A value this near zero, about 12 centipawns, is level. */
 const DEAD_LEVEL = 0.02;
@@ -67,22 +68,22 @@ export class Repeats {
 
 /** A test that takes a search. */
 export interface EngineRule {
-  judge: Judge;
+  engine: EngineSetup;
   /** Whatever else decides its answers. */
   settings: unknown;
   faultOf(sample: Sample, engine: UciClient): Promise<string | undefined>;
 }
 
 /** Keeps positions whose value moves by `minShift` or more between two depths. */
-export function shiftRule(teacher: Judge, shallowDepth: number, deepDepth: number, minShift: number): EngineRule {
+export function shiftRule(teacher: EngineSetup, shallowDepth: number, deepDepth: number, minShift: number): EngineRule {
   return {
-    judge: teacher,
+    engine: teacher,
     settings: { shallowDepth, deepDepth, minShift },
     async faultOf({ position }, engine) {
       // What is left in the hash table would make the shallow search a deep one.
       await engine.newGame();
-      const shallow = await judge(engine, position, { depth: shallowDepth });
-      const deep = await judge(engine, position, { depth: deepDepth });
+      const shallow = await opinionOf(engine, position, { depth: shallowDepth });
+      const deep = await opinionOf(engine, position, { depth: deepDepth });
       if (shallow.score === undefined || deep.score === undefined) return 'no score from the engine';
       return Math.abs(scoreToValue(deep.score) - scoreToValue(shallow.score)) < minShift
         ? 'stable with depth'
@@ -92,14 +93,14 @@ export function shiftRule(teacher: Judge, shallowDepth: number, deepDepth: numbe
 }
 
 /** Keeps positions where a model picks another move than the label's, or misses its value by `minGap` or more. */
-export function disagreementRule(model: Judge, limits: Limits, minGap: number): EngineRule {
+export function disagreementRule(model: EngineSetup, limits: Limits, minGap: number): EngineRule {
   return {
-    judge: model,
+    engine: model,
     settings: { limits, minGap },
     async faultOf(sample, engine) {
       const value = valueFor(sample);
       if (value === undefined && sample.move === undefined) return 'no value or move';
-      const { move, score } = await judge(engine, sample.position, limits);
+      const { move, score } = await opinionOf(engine, sample.position, limits);
       if (sample.move !== undefined && move !== sample.move) return undefined;
       const gap = value === undefined || score === undefined ? -1 : Math.abs(scoreToValue(score) - value);
       return gap >= minGap ? undefined : 'the model agrees';

@@ -1,7 +1,7 @@
 /** Labels positions with Stockfish. The output depends on the settings alone, not on concurrency or interruptions. */
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { makeFen } from '../../core/chess/fen.ts';
+import { gameFrom } from '../../core/chess/game.ts';
 import { UserError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
 import { checkIsFile } from '../../data/compression.ts';
@@ -9,10 +9,11 @@ import { identifyInputs, readDataset } from '../../data/dataset.ts';
 import { type Entry, tryEntry } from '../../data/entries.ts';
 import { gameEntries, type PlayedGame } from '../../data/pgn-games.ts';
 import { HEADER_BYTES, makeHeader, RECORD_BYTES } from '../../data/training-format.ts';
-import { UciClient } from '../../protocol/client.ts';
-import { runInOrder } from '../../runtime/jobs.ts';
+import { runInOrderAt } from '../../jobs/in-order.ts';
+import { introduceAt } from '../../jobs/introduction.ts';
+import type { Workplace } from '../../jobs/workplace.ts';
 import { PartialFile } from '../../runtime/partial-file.ts';
-import { labelPlayedGame, labelSelfPlayGame } from './label-games.ts';
+import { drawRoots, type GameToLabel, GENERATE_JOB } from './generate-job.ts';
 
 export interface GenerateSettings {
   /** PGN files to draw roots from. With none, the teacher plays itself. */
@@ -33,8 +34,7 @@ export interface GenerateSettings {
 export interface GenerateRun {
   output: string;
   force: boolean;
-  stockfish: string;
-  concurrency: number;
+  workplace: Workplace;
   onProgress(positions: number): void;
   onSkip(reason: string): void;
 }
@@ -46,26 +46,16 @@ export interface GenerateSummary {
   teacher: string;
 }
 
-/** The unit of work and of resuming: the games that one teacher labels from a cleared hash table. */
-interface Job {
+/** The unit of work and of resuming. A game that was skipped keeps its place, with no roots. */
+interface Portion {
   firstGame: number;
-  games: (SourceGame | SelfPlay)[];
+  games: GameToLabel[];
+  skipped: string[];
 }
 
 interface SourceGame {
   path: string;
   entry: Entry<PlayedGame>;
-}
-
-interface SelfPlay {
-  /** A FEN. */
-  start?: string;
-}
-
-interface JobResult {
-  records: Buffer;
-  skipped: string[];
-  games: number;
 }
 
 const PGN_GAMES_PER_JOB = 64;
@@ -74,27 +64,29 @@ const SELF_PLAY_PLIES_PER_JOB = 600;
 const TEACHER_HASH_MB = 4;
 
 export async function generate(settings: GenerateSettings, run: GenerateRun): Promise<GenerateSummary> {
+  const { depth, plies, seed } = settings;
+  const { workplace } = run;
   await Promise.all(settings.games.map(checkIsFile));
   const sources = await Promise.all(settings.games.map(async (path) => [resolve(path), (await stat(path)).size]));
   const starts = await identifyInputs(settings.starts);
-  const teachers: UciClient[] = [];
-  let output: PartialFile<{ games: number; skippedGames: number }> | undefined;
+  const choice = { engine: 'stockfish', options: { MultiPV: settings.lines, Hash: TEACHER_HASH_MB } };
+  const teacher = { ...choice, name: (await introduceAt(workplace, choice)).name };
+  // The count is left out of what must match, so that a rerun may ask for more or fewer.
+  const identity = { ...settings, games: sources, starts, positions: undefined, teacher: teacher.name };
+  const output = await PartialFile.open(run.output, identity, { games: 0, skippedGames: 0 }, run.force);
   try {
-    while (teachers.length < run.concurrency) {
-      teachers.push(
-        await UciClient.start({ file: run.stockfish, args: [] }, { MultiPV: settings.lines, Hash: TEACHER_HASH_MB }),
-      );
-    }
-    const teacher = teachers[0].name;
-    // The count is left out of what must match, so that a rerun may ask for more or fewer.
-    const identity = { ...settings, games: sources, starts, positions: undefined, teacher };
-    output = await PartialFile.open(run.output, identity, { games: 0, skippedGames: 0 }, run.force);
     if (output.bytes === 0) await output.append(makeHeader(), output.state);
     let positions = (output.bytes - HEADER_BYTES) / RECORD_BYTES;
     run.onProgress(positions);
 
-    const results = runInOrder(jobsFrom(settings, output.state.games), teachers, (job, idle) =>
-      runJob(job, idle, settings),
+    const results = runInOrderAt(
+      workplace,
+      portionsOf(settings, output.state.games),
+      async ({ skipped, ...portion }) => ({
+        records: Buffer.from(await workplace.run(GENERATE_JOB, { teacher, depth, plies, seed, ...portion }), 'base64'),
+        games: portion.games.length,
+        skipped,
+      }),
     );
     for await (const { records, skipped, games } of results) {
       const wanted = records.subarray(0, Math.max(0, settings.positions - positions) * RECORD_BYTES);
@@ -110,10 +102,9 @@ export async function generate(settings: GenerateSettings, run: GenerateRun): Pr
       throw new UserError(`no game in ${[...settings.games, ...settings.starts].join(', ')} gave a position to label`);
     }
     await output.finish();
-    return { positions, ...output.state, teacher };
+    return { positions, ...output.state, teacher: teacher.name };
   } finally {
-    await output?.close();
-    await Promise.all(teachers.map((teacher) => teacher.close()));
+    await output.close();
   }
 }
 
@@ -133,39 +124,28 @@ async function* interleave(paths: readonly string[]): AsyncGenerator<SourceGame>
   }
 }
 
-async function* selfPlays(starts: readonly string[]): AsyncGenerator<SelfPlay> {
+async function* selfPlays(starts: readonly string[]): AsyncGenerator<GameToLabel> {
   while (starts.length === 0) yield {};
   for await (const { samples } of readDataset(starts, {})) {
-    for (const { position } of samples) yield { start: makeFen(position) };
+    for (const { position } of samples) yield { start: gameFrom(position) };
   }
 }
 
-async function* jobsFrom({ games, starts, plies }: GenerateSettings, gamesDone: number): AsyncGenerator<Job> {
-  const gamesPerJob = games.length > 0 ? PGN_GAMES_PER_JOB : Math.ceil(SELF_PLAY_PLIES_PER_JOB / plies);
-  let job: Job = { firstGame: gamesDone, games: [] };
+async function* portionsOf(settings: GenerateSettings, gamesDone: number): AsyncGenerator<Portion> {
+  const { games: paths, starts, plies, rootsPerGame, seed } = settings;
+  const gamesPerJob = paths.length > 0 ? PGN_GAMES_PER_JOB : Math.ceil(SELF_PLAY_PLIES_PER_JOB / plies);
+  let portion: Portion = { firstGame: gamesDone, games: [], skipped: [] };
+  const rootsOf = ({ path, entry }: SourceGame, game: number): GameToLabel => {
+    const played = tryEntry(path, entry, { onSkip: (report) => portion.skipped.push(report) });
+    return { roots: played ? drawRoots(played.position, rootsPerGame, new Random(seed, game)) : [] };
+  };
   let gamesRead = 0;
-  for await (const game of games.length > 0 ? interleave(games) : selfPlays(starts)) {
-    if (gamesRead++ < gamesDone || job.games.push(game) < gamesPerJob) continue;
-    yield job;
-    job = { firstGame: gamesRead, games: [] };
-  }
-  if (job.games.length > 0) yield job;
-}
-
-async function runJob(job: Job, teacher: UciClient, settings: GenerateSettings): Promise<JobResult> {
-  const { depth, rootsPerGame, plies, seed } = settings;
-  const records: Buffer[] = [];
-  const skipped: string[] = [];
-  await teacher.newGame();
-  for (const [offset, source] of job.games.entries()) {
-    const game = job.firstGame + offset;
-    const labelling = { teacher, depth, rootsPerGame, plies, game, random: new Random(seed, game) };
-    if (!('entry' in source)) {
-      records.push(...(await labelSelfPlayGame(source.start, labelling)));
+  for await (const source of paths.length > 0 ? interleave(paths) : selfPlays(starts)) {
+    const game = gamesRead++;
+    if (game < gamesDone || portion.games.push('entry' in source ? rootsOf(source, game) : source) < gamesPerJob)
       continue;
-    }
-    const played = tryEntry(source.path, source.entry, { onSkip: (report) => skipped.push(report) });
-    if (played) records.push(...(await labelPlayedGame(played.position, labelling)));
+    yield portion;
+    portion = { firstGame: gamesRead, games: [], skipped: [] };
   }
-  return { records: Buffer.concat(records), skipped, games: job.games.length };
+  if (portion.games.length > 0) yield portion;
 }

@@ -5,7 +5,7 @@ import { allOptions } from '../../../core/standard-options.ts';
 import { ENGINES, findEngine } from '../../../engines/registry.ts';
 import { defineCommand } from '../../define-command.ts';
 import { jsonFlag, optionFlag, textFlag } from '../../flags.ts';
-import { venueFlags, venueOf } from './player-flags.ts';
+import { venueFlags, venueOf } from '../../workplace-flags.ts';
 import { printResult } from './print.ts';
 
 function describeCheck({ name, status, detail, remedy }: Check): Fact[] {

@@ -7,10 +7,10 @@ import { UserError } from '../../../core/errors.ts';
 import { JUDGE_DEPTH } from '../../../engines/potato/options.ts';
 import { refuseToReplace } from '../../../runtime/partial-file.ts';
 import { defineCommand } from '../../define-command.ts';
-import { forceFlag, integerFlag, jsonFlag, optionFlag, seedFlag, textFlag } from '../../flags.ts';
+import { forceFlag, integerFlag, jsonFlag, optionFlag, optionsOf, seedFlag, textFlag } from '../../flags.ts';
 import { withProgress } from '../../progress.ts';
+import { venueFlags, venueOf } from '../../workplace-flags.ts';
 import { listFlag } from '../data/dataset-flags.ts';
-import { optionsOf, venueFlags, venueOf } from './player-flags.ts';
 import { logSkip, printResult } from './print.ts';
 
 function describe({ mover, humanMoves, meanLoss, distance }: MoverSummary): Fact {

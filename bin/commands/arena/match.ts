@@ -1,21 +1,15 @@
 import { describeMatch } from '../../../arena/match/describe.ts';
 import { type MatchResult, nameApart, runMatch } from '../../../arena/match/match.ts';
-import { namePlayer, type Player } from '../../../arena/player.ts';
+import { type NamedPlayer, namePlayer, type Player } from '../../../arena/player.ts';
 import { checkSprt, SPRT_MODELS, type Sprt } from '../../../arena/stats/sprt.ts';
 import { parseTimeControl } from '../../../arena/time-control.ts';
 import { quote, UserError } from '../../../core/errors.ts';
+import { introduceAt } from '../../../jobs/introduction.ts';
 import { defineCommand } from '../../define-command.ts';
-import { decimalFlag, integerFlag, optionFlag, textFlag } from '../../flags.ts';
+import { decimalFlag, integerFlag, optionFlag, optionsOf, textFlag } from '../../flags.ts';
+import { withWorkplace } from '../../workplace-flags.ts';
 import { gameFlags, gamesFlag } from './game-flags.ts';
-import {
-  DEFAULT_CLOCK,
-  limitFlags,
-  limitsOf,
-  optionsOf,
-  parsedFlag,
-  playerPositional,
-  venueOf,
-} from './player-flags.ts';
+import { DEFAULT_CLOCK, limitFlags, limitsOf, parsedFlag, playerPositional } from './player-flags.ts';
 import { printResult } from './print.ts';
 import { runGames } from './run-games.ts';
 
@@ -78,34 +72,36 @@ export const matchCommand = defineCommand(
         ...sprtFlags,
         ...gameFlags,
       }),
-  async (args) => {
-    const playerOn = (side: Side): Player => ({
-      engine: args[side],
-      name: args[`name-${side}`],
-      options: optionsOf([...args.option, ...args[`option-${side}`]]),
-      ...(limitsOf({
-        tc: args[`tc-${side}`],
-        depth: args[`depth-${side}`],
-        nodes: args[`nodes-${side}`],
-        movetime: args[`movetime-${side}`],
-      }) ??
-        limitsOf(args) ??
-        DEFAULT_CLOCK),
-    });
-    const venue = venueOf(args);
-    const players = nameApart(await namePlayer(playerOn('a'), venue), await namePlayer(playerOn('b'), venue));
-    const sprt = args.sprt && { ...args.sprt, model: args.sprtModel, alpha: args.sprtAlpha, beta: args.sprtBeta };
-    if (sprt) checkSprt(sprt);
-    const games = args.games ?? (sprt ? DEFAULT_SPRT_GAMES : DEFAULT_GAMES);
-    await runGames<MatchResult>(args, {
-      settings: { players },
-      games: sprt && !args.games ? Infinity : games,
-      play: (conditions, runner) => runMatch({ id: MATCH_ID, players, games, sprt, ...conditions }, runner),
-      print: (result) => printResult(result, describeMatch(result), args.json),
-      report: (result, file) => ({
-        names: players.map(({ name }) => name),
-        draw: ({ matchReport }, study) => matchReport(result, file.scoresheet(MATCH_ID).results, study),
-      }),
-    });
-  },
+  (args) =>
+    withWorkplace(args, async (workplace) => {
+      const playerOn = (side: Side): Player => ({
+        engine: args[side],
+        name: args[`name-${side}`],
+        options: optionsOf([...args.option, ...args[`option-${side}`]]),
+        ...(limitsOf({
+          tc: args[`tc-${side}`],
+          depth: args[`depth-${side}`],
+          nodes: args[`nodes-${side}`],
+          movetime: args[`movetime-${side}`],
+        }) ??
+          limitsOf(args) ??
+          DEFAULT_CLOCK),
+      });
+      const named = async (player: Player): Promise<NamedPlayer> =>
+        namePlayer(player, await introduceAt(workplace, player));
+      const players = nameApart(await named(playerOn('a')), await named(playerOn('b')));
+      const sprt = args.sprt && { ...args.sprt, model: args.sprtModel, alpha: args.sprtAlpha, beta: args.sprtBeta };
+      if (sprt) checkSprt(sprt);
+      const games = args.games ?? (sprt ? DEFAULT_SPRT_GAMES : DEFAULT_GAMES);
+      await runGames<MatchResult>(args, workplace, {
+        settings: { players },
+        games: sprt && !args.games ? Infinity : games,
+        play: (conditions, runner) => runMatch({ id: MATCH_ID, players, games, sprt, ...conditions }, runner),
+        print: (result) => printResult(result, describeMatch(result), args.json),
+        report: (result, file) => ({
+          names: players.map(({ name }) => name),
+          draw: ({ matchReport }, study) => matchReport(result, file.scoresheet(MATCH_ID).results, study),
+        }),
+      });
+    }),
 );

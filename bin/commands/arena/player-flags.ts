@@ -1,8 +1,9 @@
 /** The flags that say how a player thinks, for the commands that measure one. */
-import type { FixedLimits, Player, Venue } from '../../../arena/player.ts';
+
+import type { Player } from '../../../arena/player.ts';
 import { parseTimeControl, type TimeControl } from '../../../arena/time-control.ts';
-import { splitAssignment } from '../../../core/options.ts';
-import { decimalFlag, integerFlag, stockfishFlag, textFlag } from '../../flags.ts';
+import type { FixedLimits } from '../../../core/limits.ts';
+import { integerFlag, textFlag } from '../../flags.ts';
 
 /** A flag whose text has a syntax of its own. */
 export function parsedFlag<T>(describe: string, parse: (text: string) => T) {
@@ -27,14 +28,6 @@ export const limitFlags = {
   ...fixedLimitFlags,
 };
 
-export const venueFlags = {
-  stockfish: stockfishFlag,
-  'hang-timeout': {
-    ...decimalFlag('hang-timeout', 'Seconds to wait for a reply that no clock bounds', 0.1, 1e6),
-    default: 60,
-  },
-};
-
 export interface LimitArgs {
   tc?: TimeControl;
   depth?: number;
@@ -50,13 +43,4 @@ export const DEFAULT_CLOCK: PlayerLimits = { limits: {}, timeControl: parseTimeC
 export function limitsOf({ tc, depth, nodes, movetime }: LimitArgs): PlayerLimits | undefined {
   const limits: FixedLimits = { depth, nodes, moveTimeMs: movetime };
   return (tc ?? depth ?? nodes ?? movetime) === undefined ? undefined : { limits, timeControl: tc };
-}
-
-/** The engine judges the names and values when it starts. A later assignment wins. */
-export function optionsOf(assignments: readonly string[]): Player['options'] {
-  return Object.fromEntries(assignments.map(splitAssignment));
-}
-
-export function venueOf({ stockfish, hangTimeout }: { stockfish?: string; hangTimeout: number }): Venue {
-  return { stockfish, hangTimeoutMs: 1000 * hangTimeout };
 }

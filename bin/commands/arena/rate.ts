@@ -3,18 +3,12 @@ import { introduceYardstick, mostGames, RATED_MATCH, type RatingResult, rate } f
 import { namePlayer } from '../../../arena/player.ts';
 import { parseTimeControl } from '../../../arena/time-control.ts';
 import { UserError } from '../../../core/errors.ts';
+import { introduceAt } from '../../../jobs/introduction.ts';
 import { defineCommand } from '../../define-command.ts';
-import { integerFlag, optionFlag } from '../../flags.ts';
+import { integerFlag, optionFlag, optionsOf } from '../../flags.ts';
+import { withWorkplace } from '../../workplace-flags.ts';
 import { gameFlags, gamesFlag } from './game-flags.ts';
-import {
-  DEFAULT_CLOCK,
-  limitFlags,
-  limitsOf,
-  optionsOf,
-  parsedFlag,
-  playerPositional,
-  venueOf,
-} from './player-flags.ts';
+import { DEFAULT_CLOCK, limitFlags, limitsOf, parsedFlag, playerPositional } from './player-flags.ts';
 import { printResult } from './print.ts';
 import { runGames } from './run-games.ts';
 
@@ -40,33 +34,34 @@ export const rateCommand = defineCommand(
       'stockfish-depth': integerFlag('stockfish-depth', "Stockfish's plies a move, in place of a time", 1, 255),
       ...gameFlags,
     }),
-  async (args) => {
-    const { games, searchGames, level } = args;
-    const venue = venueOf(args);
-    const limits = limitsOf(args) ?? DEFAULT_CLOCK;
-    const { timeControl } = limits;
-    const { stockfishTc: tc, stockfishMovetime: movetime, stockfishDepth: depth } = args;
-    const stockfishLimits = limitsOf({ tc, movetime, depth }) ?? {
-      timeControl,
-      limits: timeControl ? {} : { moveTimeMs: STOCKFISH_MOVE_TIME_MS },
-    };
-    const yardstick = await introduceYardstick(stockfishLimits, venue);
-    if (level !== undefined && (level < yardstick.minLevel || level > yardstick.maxLevel)) {
-      throw new UserError(
-        `${yardstick.name} has levels from ${yardstick.minLevel} to ${yardstick.maxLevel}, not ${level}`,
-      );
-    }
-    const player = await namePlayer({ engine: args.engine, options: optionsOf(args.option), ...limits }, venue);
-    const settings = { player, yardstick, searchGames, level };
-    await runGames<RatingResult>(args, {
-      settings,
-      games: mostGames({ ...settings, games }),
-      play: (conditions, runner) => rate({ ...settings, games, ...conditions }, runner),
-      print: (result) => printResult(result, describeRating(result), args.json),
-      report: (result, file) => ({
-        names: result.match?.players.map(({ name }) => name) ?? [],
-        draw: ({ ratingReport }, study) => ratingReport(result, file.scoresheet(RATED_MATCH).results, study),
-      }),
-    });
-  },
+  (args) =>
+    withWorkplace(args, async (workplace) => {
+      const { games, searchGames, level } = args;
+      const limits = limitsOf(args) ?? DEFAULT_CLOCK;
+      const { timeControl } = limits;
+      const { stockfishTc: tc, stockfishMovetime: movetime, stockfishDepth: depth } = args;
+      const stockfishLimits = limitsOf({ tc, movetime, depth }) ?? {
+        timeControl,
+        limits: timeControl ? {} : { moveTimeMs: STOCKFISH_MOVE_TIME_MS },
+      };
+      const yardstick = await introduceYardstick(stockfishLimits, workplace);
+      if (level !== undefined && (level < yardstick.minLevel || level > yardstick.maxLevel)) {
+        throw new UserError(
+          `${yardstick.name} has levels from ${yardstick.minLevel} to ${yardstick.maxLevel}, not ${level}`,
+        );
+      }
+      const choice = { engine: args.engine, options: optionsOf(args.option) };
+      const player = namePlayer({ ...choice, ...limits }, await introduceAt(workplace, choice));
+      const settings = { player, yardstick, searchGames, level };
+      await runGames<RatingResult>(args, workplace, {
+        settings,
+        games: mostGames({ ...settings, games }),
+        play: (conditions, runner) => rate({ ...settings, games, ...conditions }, runner),
+        print: (result) => printResult(result, describeRating(result), args.json),
+        report: (result, file) => ({
+          names: result.match?.players.map(({ name }) => name) ?? [],
+          draw: ({ ratingReport }, study) => ratingReport(result, file.scoresheet(RATED_MATCH).results, study),
+        }),
+      });
+    }),
 );

@@ -1,5 +1,6 @@
 /** `--report`, which `match`, `rate` and `suite` share. */
 import { mkdir, writeFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
 import { dirname, resolve } from 'node:path';
 import { introduceJudge, type JudgeSpec } from '../../../arena/judge/judge.ts';
 import {
@@ -15,7 +16,8 @@ import { refuseToReplace } from '../../../runtime/partial-file.ts';
 import { hasStockfish } from '../../../runtime/stockfish.ts';
 import { integerFlag, textFlag } from '../../flags.ts';
 import { withProgress } from '../../progress.ts';
-import { parsedFlag, venueOf } from './player-flags.ts';
+import { venueOf } from '../../workplace-flags.ts';
+import { parsedFlag } from './player-flags.ts';
 import { logSkip } from './print.ts';
 
 export const reportFlags = {
@@ -35,7 +37,8 @@ interface ReportArgs {
   bands: BandEdges;
   reportMoves: number;
   judgeDepth: number;
-  concurrency: number;
+  concurrency?: number;
+  queue?: string;
   stockfish?: string;
   hangTimeout: number;
   force: boolean;
@@ -81,7 +84,9 @@ export class Report {
   async judge(groups: readonly MoveGroup[]): Promise<JudgedGroup[]> {
     const { judgeSpec, args } = this;
     if (!judgeSpec) return [];
-    const runner = { ...venueOf(args), concurrency: args.concurrency };
+    // The judge runs here even when the games did not.
+    const concurrency = (args.queue === undefined && args.concurrency) || availableParallelism();
+    const runner = { ...venueOf(args), concurrency };
     const total = groups.reduce((count, { moves }) => count + moves.length, 0);
     return withProgress('moves judged', total, (progress) => judgeGroups(groups, judgeSpec, runner, progress.update));
   }

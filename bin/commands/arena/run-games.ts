@@ -10,10 +10,10 @@ import { describeProgress } from '../../../arena/match/describe.ts';
 import type { Match, MatchRunner } from '../../../arena/match/match.ts';
 import { MatchFile } from '../../../arena/match/match-file.ts';
 import { isForfeit } from '../../../arena/match/scoresheet.ts';
+import type { Workplace } from '../../../jobs/workplace.ts';
 import { withInterrupt } from '../../interrupt.ts';
 import { type Progress, withProgress } from '../../progress.ts';
 import { type GameArgs, rulesOf } from './game-flags.ts';
-import { venueOf } from './player-flags.ts';
 import { logSkip } from './print.ts';
 import { type DrawReport, Report, refuseToShare } from './report.ts';
 
@@ -37,6 +37,7 @@ export interface GameRun<Result> {
 
 export async function runGames<Result extends { complete: boolean }>(
   args: GameArgs,
+  workplace: Workplace,
   run: GameRun<Result>,
 ): Promise<void> {
   refuseToShare(args.pgn, [args.book, args.humans]);
@@ -55,15 +56,14 @@ export async function runGames<Result extends { complete: boolean }>(
     result = await withInterrupt((signal) =>
       withProgress('games', run.games, (progress) => {
         const onProgress = showProgress(progress, file, openings.length);
-        return run.play(
-          { openings, rules },
-          { ...venueOf(args), concurrency: args.concurrency, signal, file, onProgress },
-        );
+        return run.play({ openings, rules }, { workplace, signal, file, onProgress });
       }),
     );
   } finally {
     await (result?.complete ? file.finish() : file.close());
   }
+  // The report's judge needs the cores.
+  await workplace.close();
   run.print(result);
   if (!result.complete) {
     console.error(

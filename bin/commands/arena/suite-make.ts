@@ -7,7 +7,7 @@ import { refuseToReplace } from '../../../runtime/partial-file.ts';
 import { defineCommand } from '../../define-command.ts';
 import { concurrencyFlag, forceFlag, integerFlag, jsonFlag, seedFlag } from '../../flags.ts';
 import { withProgress } from '../../progress.ts';
-import { venueFlags, venueOf } from './player-flags.ts';
+import { venueFlags, venueOf } from '../../workplace-flags.ts';
 import { logSkip, printResult } from './print.ts';
 
 export const suiteMakeCommand = defineCommand(

@@ -4,11 +4,13 @@ import { levelsOf, namePlayer } from '../../../arena/player.ts';
 import { describeBreakdowns, describeCount, describeSuite } from '../../../arena/suite/describe.ts';
 import { runSuite } from '../../../arena/suite/suite.ts';
 import { formatOf } from '../../../data/formats.ts';
+import { introduce } from '../../../jobs/seat.ts';
 import { addCommands, type Command, defineCommand } from '../../define-command.ts';
-import { concurrencyFlag, forceFlag, integerFlag, jsonFlag, optionFlag, textFlag } from '../../flags.ts';
+import { concurrencyFlag, forceFlag, integerFlag, jsonFlag, optionFlag, optionsOf, textFlag } from '../../flags.ts';
 import { withInterrupt } from '../../interrupt.ts';
 import { withProgress } from '../../progress.ts';
-import { fixedLimitFlags, limitsOf, optionsOf, playerPositional, venueFlags, venueOf } from './player-flags.ts';
+import { venueFlags, venueOf } from '../../workplace-flags.ts';
+import { fixedLimitFlags, limitsOf, playerPositional } from './player-flags.ts';
 import { logSkip, printResult } from './print.ts';
 import { Report, refuseToShare, reportFlags } from './report.ts';
 import { suiteMakeCommand } from './suite-make.ts';
@@ -53,8 +55,10 @@ const suiteRunCommand = defineCommand(
     refuseToShare(output, [path, args.humans]);
     const report = await Report.prepare(args, [path, output], (await formatOf(path)) === 'pgn' ? path : undefined);
     const limits = limitsOf(args) ?? DEFAULT_LIMITS;
-    const player = await namePlayer({ engine: args.engine, options: optionsOf(args.option), ...limits }, venue);
-    const levels = args.matchRating ? await levelsOf(player, venue) : undefined;
+    const choice = { engine: args.engine, options: optionsOf(args.option) };
+    const introduction = await introduce(choice, venue);
+    const player = namePlayer({ ...choice, ...limits }, introduction);
+    const levels = args.matchRating ? levelsOf(introduction) : undefined;
     const judge = args.judge || args.stockfish ? await introduceJudge(args.judgeDepth, venue) : report?.judgeSpec;
 
     const result = await withInterrupt((signal) =>

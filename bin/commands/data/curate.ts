@@ -4,7 +4,7 @@ import { disagreementRule, type EngineRule, MAX_REPEATS, shiftRule } from '../..
 import { defineCommand } from '../../define-command.ts';
 import { decimalFlag, integerFlag, optionFlag, textFlag, weightsFlag } from '../../flags.ts';
 import { inputsAndOutput, runTransfer, transferFlags } from './dataset-flags.ts';
-import { engineFlags, judgeOf } from './engine-flags.ts';
+import { engineFlags, setupOf } from './engine-flags.ts';
 
 function describe({ outputs, dropped }: CurateSummary): string {
   return [
@@ -43,12 +43,12 @@ export const curateCommand = defineCommand(
     // The cheaper search goes first.
     const engineRules: EngineRule[] = [];
     if (args.disagreeWith !== undefined) {
-      const model = judgeOf(args.disagreeWith, args.modelOption, args.stockfish);
+      const model = setupOf(args.disagreeWith, args.modelOption, args.stockfish);
       engineRules.push(disagreementRule(model, { depth: args.modelDepth }, args.minDisagreement));
     }
     if (args.minShift !== undefined) {
       if (args.shallowDepth >= args.depth) throw new UserError('--shallow-depth must be below --depth');
-      const teacher = judgeOf(args.engine, args.option, args.stockfish);
+      const teacher = setupOf(args.engine, args.option, args.stockfish);
       engineRules.push(shiftRule(teacher, args.shallowDepth, args.depth, args.minShift));
     }
     const rules = { minValue, maxValue, maxTopProbability, deadDrawsAfter, dedupe, openingRepeats, engineRules };

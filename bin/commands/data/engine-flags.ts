@@ -1,7 +1,6 @@
-import { splitAssignment } from '../../../core/options.ts';
 import { resolveCommand } from '../../../engines/resolve-command.ts';
-import type { Judge } from '../../../training/judge.ts';
-import { concurrencyFlag, optionFlag, stockfishFlag, textFlag } from '../../flags.ts';
+import type { EngineSetup } from '../../../training/curate/teams.ts';
+import { concurrencyFlag, optionFlag, optionsOf, stockfishFlag, textFlag } from '../../flags.ts';
 
 export const engineFlags = {
   engine: { ...textFlag('One of our engines, stockfish, or any UCI command line'), default: 'stockfish' },
@@ -10,6 +9,6 @@ export const engineFlags = {
   concurrency: concurrencyFlag,
 } as const;
 
-export function judgeOf(player: string, assignments: readonly string[], stockfish?: string): Judge {
-  return { command: resolveCommand(player, stockfish), options: Object.fromEntries(assignments.map(splitAssignment)) };
+export function setupOf(player: string, assignments: readonly string[], stockfish?: string): EngineSetup {
+  return { command: resolveCommand(player, stockfish), options: optionsOf(assignments) };
 }

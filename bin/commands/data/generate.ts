@@ -1,10 +1,10 @@
 import { UserError } from '../../../core/errors.ts';
-import { findStockfish } from '../../../runtime/stockfish.ts';
 import { generate } from '../../../training/generate/generate.ts';
-import { OPENING_PLIES } from '../../../training/generate/label-games.ts';
+import { OPENING_PLIES } from '../../../training/generate/generate-job.ts';
 import { defineCommand } from '../../define-command.ts';
-import { concurrencyFlag, forceFlag, integerFlag, jsonFlag, seedFlag, stockfishFlag } from '../../flags.ts';
+import { forceFlag, integerFlag, jsonFlag, seedFlag } from '../../flags.ts';
 import { withProgress } from '../../progress.ts';
+import { withWorkplace, workplaceFlags } from '../../workplace-flags.ts';
 
 export const generateCommand = defineCommand(
   'generate <output>',
@@ -25,42 +25,32 @@ export const generateCommand = defineCommand(
       lines: { ...integerFlag('lines', 'Moves scored in each search', 1, 256), default: 128 },
       'roots-per-game': { ...integerFlag('roots-per-game', 'Positions searched in each PGN game', 1), default: 4 },
       seed: seedFlag,
-      concurrency: concurrencyFlag,
-      stockfish: stockfishFlag,
+      ...workplaceFlags,
       force: forceFlag,
       json: jsonFlag,
     }),
-  async ({
-    output,
-    games = [],
-    starts = [],
-    plies,
-    positions = Infinity,
-    depth,
-    lines,
-    rootsPerGame,
-    seed,
-    concurrency,
-    force,
-    ...args
-  }) => {
+  async (args) => {
+    const {
+      output,
+      games = [],
+      starts = [],
+      positions = Infinity,
+      depth,
+      lines,
+      rootsPerGame,
+      plies,
+      seed,
+      force,
+    } = args;
     if (!output.endsWith('.rkd')) throw new UserError(`the output must end in .rkd, and ${output} does not`);
     if (games.length + starts.length === 0) {
       if (positions === Infinity) throw new UserError('give --games, --starts, or --positions for self-play');
       if (plies <= OPENING_PLIES) throw new UserError(`without --starts, --plies must be over ${OPENING_PLIES}`);
     }
-    const stockfish = findStockfish(args.stockfish);
-    const summary = await withProgress('positions', positions, (progress) =>
-      generate(
-        { games, starts, positions, depth, lines, rootsPerGame, plies, seed },
-        {
-          output,
-          force,
-          stockfish,
-          concurrency,
-          onProgress: progress.update,
-          onSkip: (reason) => progress.log(`skipped ${reason}`),
-        },
+    const settings = { games, starts, positions, depth, lines, rootsPerGame, plies, seed };
+    const summary = await withWorkplace(args, (workplace) =>
+      withProgress('positions', positions, ({ update: onProgress, log }) =>
+        generate(settings, { output, force, workplace, onProgress, onSkip: (reason) => log(`skipped ${reason}`) }),
       ),
     );
     if (positions !== Infinity && summary.positions < positions) {

@@ -2,9 +2,10 @@ import { DEFAULT_TEMPERATURE } from '../../../data/sample.ts';
 import { MAX_POLICY_SLOTS } from '../../../data/training-format.ts';
 import { label } from '../../../training/label.ts';
 import { defineCommand } from '../../define-command.ts';
-import { decimalFlag, integerFlag } from '../../flags.ts';
+import { decimalFlag, integerFlag, optionsOf } from '../../flags.ts';
+import { withWorkplace, workplaceFlags } from '../../workplace-flags.ts';
 import { inputsAndOutput, runTransfer, transferFlags } from './dataset-flags.ts';
-import { engineFlags, judgeOf } from './engine-flags.ts';
+import { engineFlags } from './engine-flags.ts';
 
 const DEFAULT_DEPTH = 10;
 
@@ -14,6 +15,7 @@ export const labelCommand = defineCommand(
   (parser) =>
     parser.positional('files', inputsAndOutput).options({
       ...engineFlags,
+      ...workplaceFlags,
       depth: integerFlag('depth', `Plies to search; ${DEFAULT_DEPTH} if no limit is given`, 1, 245),
       nodes: integerFlag('nodes', 'Nodes to search', 1),
       movetime: integerFlag('movetime', 'Milliseconds to search', 1),
@@ -28,12 +30,12 @@ export const labelCommand = defineCommand(
   (args) => {
     const { nodes, movetime: moveTimeMs, lines, temperature, keepMove } = args;
     const depth = args.depth ?? ((nodes ?? moveTimeMs) === undefined ? DEFAULT_DEPTH : undefined);
-    const teacher = judgeOf(args.engine, args.option, args.stockfish);
+    const teacher = { engine: args.engine, options: optionsOf(args.option) };
     const settings = { teacher, limits: { depth, nodes, moveTimeMs }, lines, temperature, keepMove };
     return runTransfer(
       args,
       async (job) => {
-        const summary = await label(job, settings, args.concurrency);
+        const summary = await withWorkplace(args, (workplace) => label(job, settings, workplace));
         if (summary.lines < lines)
           console.error(`${summary.teacher} has no MultiPV option, so it gave no distributions`);
         return summary;

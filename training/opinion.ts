@@ -1,4 +1,4 @@
-/** Asks UCI engines what they make of positions. */
+/** Asks a UCI engine what it makes of a position. */
 import { parseCoordinates } from '../core/chess/coordinates.ts';
 import { makeFen } from '../core/chess/fen.ts';
 import { gameFrom } from '../core/chess/game.ts';
@@ -7,33 +7,11 @@ import { countLegalMoves } from '../core/chess/movegen.ts';
 import type { Position } from '../core/chess/position.ts';
 import { quote, UserError } from '../core/errors.ts';
 import type { Limits } from '../core/limits.ts';
-import type { OptionValue } from '../core/options.ts';
 import { MATE_SCORE, packScore } from '../data/sample.ts';
-import { UciClient } from '../protocol/client.ts';
-import type { Command } from '../runtime/child-process.ts';
-
-export interface Judge {
-  command: Command;
-  options: Readonly<Record<string, OptionValue>>;
-}
-
-/** Starts `count` copies of an engine for the time that `work` takes. */
-export async function withEngines<T>(
-  { command, options }: Judge,
-  count: number,
-  work: (engines: UciClient[]) => Promise<T>,
-): Promise<T> {
-  const engines: UciClient[] = [];
-  try {
-    while (engines.length < count) engines.push(await UciClient.start(command, options));
-    return await work(engines);
-  } finally {
-    await Promise.all(engines.map((engine) => engine.close()));
-  }
-}
+import type { UciClient } from '../protocol/client.ts';
 
 /** Scores are for the side to move, as in a sample. */
-export interface Verdict {
+export interface Opinion {
   /** Absent if the game is over. */
   move?: Move;
   /** Absent if the engine reports none. */
@@ -42,7 +20,7 @@ export interface Verdict {
   lines: { move: Move; score: number }[];
 }
 
-export async function judge(engine: UciClient, position: Position, limits: Limits): Promise<Verdict> {
+export async function opinionOf(engine: UciClient, position: Position, limits: Limits): Promise<Opinion> {
   if (countLegalMoves(position) === 0) return { score: position.inCheck ? -MATE_SCORE : 0, lines: [] };
   const result = await engine.search(gameFrom(position), limits);
   const move = parseCoordinates(position, result.move ?? '');

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { runInOrder } from '../../runtime/jobs.ts';
+import { runInOrder } from '../../runtime/run-in-order.ts';
 
 async function* upTo(count) {
   for (let job = 0; job < count; job++) yield job;

@@ -1,0 +1,28 @@
+import * as v from 'valibot';
+import { count, engineChoiceEntries, fixedLimits, game } from '../../jobs/schemas.ts';
+import type { JobKind } from '../../jobs/workplace.ts';
+import type { GameJob, GameRecord } from './game.ts';
+import { playGame } from './play-game.ts';
+
+const player = v.strictObject({
+  ...engineChoiceEntries,
+  name: v.string(),
+  limits: fixedLimits,
+  timeControl: v.optional(v.strictObject({ baseMs: count, incrementMs: count, moves: v.optional(count) })),
+});
+
+const adjudication = v.strictObject({
+  win: v.optional(v.strictObject({ cp: count, moves: count })),
+  draw: v.optional(v.strictObject({ cp: count, moves: count, fromMove: count })),
+});
+
+export const GAME_JOB: JobKind<GameJob, GameRecord> = {
+  name: 'game',
+  schema: v.strictObject({
+    index: count,
+    opening: game,
+    players: v.strictTuple([player, player]),
+    rules: v.strictObject({ maxPlies: count, timeMarginMs: count, adjudication }),
+  }),
+  run: async (job, desk) => playGame(job, await desk.seat(job.players)),
+};
