@@ -7,7 +7,7 @@ import { cp } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { build } from 'esbuild';
-import { BINARIES, SHIPPED_ENTRY, SHIPPED_LIBRARY } from '../runtime/onnx/library.ts';
+import { BINARIES, GPU_PROVIDER, SHIPPED_ENTRY, SHIPPED_LIBRARY } from '../runtime/onnx/library.ts';
 import { assetPath } from '../runtime/paths.ts';
 
 export async function vendorOnnxRuntime(): Promise<void> {
@@ -30,7 +30,6 @@ export async function vendorOnnxRuntime(): Promise<void> {
   await cp(join(source, BINARIES), join(target, BINARIES), {
     recursive: true,
     mode: constants.COPYFILE_FICLONE,
-    // The CUDA providers, if the user has added them, are hundreds of megabytes.
-    filter: (path) => !path.includes('libonnxruntime_providers_'),
+    filter: (path) => !path.includes(GPU_PROVIDER),
   });
 }

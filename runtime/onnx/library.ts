@@ -10,7 +10,13 @@ export type Library = typeof OnnxRuntime;
 /** Our copy, which has the layout of the package onnxruntime-node. */
 export const SHIPPED_LIBRARY = 'dist/onnxruntime';
 export const SHIPPED_ENTRY = 'dist/index.cjs';
-export const BINARIES = `bin/napi-v6/${process.platform}/${process.arch}`;
+export const BINARIES = binariesOf(process.platform, process.arch);
+/** How the files of the CUDA and TensorRT providers begin. They are hundreds of megabytes. */
+export const GPU_PROVIDER = 'libonnxruntime_providers_';
+
+export function binariesOf(os: string, cpu: string): string {
+  return `bin/napi-v6/${os}/${cpu}`;
+}
 
 /** `ROOKERY_ONNXRUNTIME` names the folder of the user's own onnxruntime-node, such as one that has CUDA. */
 export function libraryFolder(): string {

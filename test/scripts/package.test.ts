@@ -1,8 +1,10 @@
 import { spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
 import { once } from 'node:events';
-import { copyFileSync, readdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { BINARIES } from '../../runtime/onnx/library.ts';
 import { assetPath } from '../../runtime/paths.ts';
 import { connect, START, THINK } from '../play/socket.ts';
 import { scratchFolder } from '../support/cli.ts';
@@ -17,14 +19,14 @@ const runPackage = (...args) =>
     encoding: 'utf8',
   });
 
-/** Makes one executable, and copies it to an empty folder. It is started there, with no Node on the PATH. */
+/** Makes one executable in an empty folder with spaces in its path. It is started there, with no Node on the PATH. */
 function makeExecutable(name, ...args) {
-  const { status, stderr } = runPackage(...args);
-  expect(status, stderr).toBe(0);
   const folder = scratchFolder();
+  const { status, stderr } = runPackage(...args, '--folder', folder);
+  expect(status, stderr).toBe(0);
   const file = join(folder, name + EXTENSION);
-  copyFileSync(assetPath(`release/${name}${EXTENSION}`), file);
-  if (!name.startsWith('rookery')) rmSync(assetPath(`release/${name}${EXTENSION}`));
+  const sum = createHash('sha256').update(readFileSync(file)).digest('hex');
+  expect(readFileSync(join(folder, 'SHA256SUMS'), 'utf8')).toBe(`${sum}  ${name}${EXTENSION}\n`);
   const cache = join(folder, 'cache');
   const start = (args = [], ROOKERY_CACHE = cache) =>
     startUci(file, args, { cwd: folder, env: { PATH: '', ROOKERY_CACHE } });
@@ -48,8 +50,11 @@ test('an executable plays alone, with its networks and with plugins', SLOW, asyn
 
   await Promise.all([cache, cache, cache].map(expectPlays));
   expect(readdirSync(cache)).toHaveLength(1);
-  truncateSync(join(cache, readdirSync(cache)[0], 'models/mlp.onnx'), 10);
-  await expectPlays(cache);
+  const unpacked = (path) => join(cache, readdirSync(cache)[0], path);
+  truncateSync(unpacked('models/mlp.onnx'), 10);
+  writeFileSync(unpacked('dist/main.js'), readFileSync(unpacked('dist/main.js')).fill(0));
+  rmSync(unpacked('dist/mlp-kernels.wasm'));
+  await Promise.all([cache, cache].map(expectPlays));
   writeFileSync(join(folder, 'file'), '');
   await expectPlays(join(folder, 'file', 'no folder can be made here'));
 
@@ -100,6 +105,20 @@ test('a model becomes an executable of the engine that plays it', SLOW, async ()
   );
   const { text } = await play(start(), 'uci', 'go depth 1');
   expect(text).toMatch(/id name Rookery value-net .*option name Search .*score cp 20 .*bestmove .2.4/s);
+});
+
+test('--cuda is refused without a provider, and else carries it to where the runtime looks', SLOW, async () => {
+  const library = scratchFolder();
+  vi.stubEnv('ROOKERY_ONNXRUNTIME', library);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const args = ['--cuda', '--plugin', assetPath('examples/centre.mjs')];
+  const isLinux = BINARIES.endsWith('linux/x64');
+  expect(runPackage(...args).stderr).toMatch(isLinux ? /has no CUDA provider/ : /for Linux x64 alone/);
+  if (!isLinux) return;
+  mkdirSync(join(library, BINARIES), { recursive: true });
+  writeFileSync(join(library, BINARIES, 'libonnxruntime_providers_cuda.so'), 'a stand-in');
+  const { text } = await play(makeExecutable('centre', ...args).start(['uci', 'policy']), 'go depth 1');
+  expect(text).toMatch(/runs on cpu, since cuda failed: (?!its provider is not installed)/);
 });
 
 test('a plugin or a model that cannot play is refused in one line', () => {

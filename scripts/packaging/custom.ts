@@ -2,14 +2,14 @@
 import { readFileSync } from 'node:fs';
 import { basename, parse, resolve } from 'node:path';
 import { type BuildFailure, build } from 'esbuild';
-import { quote, UserError } from '../core/errors.ts';
-import { hasOption, parseAssignments } from '../core/options.ts';
-import { cannotLoad, PLUGIN } from '../core/plugin/plugin.ts';
-import { isNameTaken, type PackagedEngine } from '../engines/custom-engines.ts';
-import { enginesFor, enginesThatPlay } from '../engines/model-fit.ts';
-import { ENGINES, findEngine } from '../engines/registry.ts';
-import manifest from '../package.json' with { type: 'json' };
-import { summarisePlugin } from '../runtime/plugin-summary.ts';
+import { quote, UserError } from '../../core/errors.ts';
+import { hasOption, parseAssignments } from '../../core/options.ts';
+import { cannotLoad, PLUGIN } from '../../core/plugin/plugin.ts';
+import { isNameTaken, type PackagedEngine } from '../../engines/custom-engines.ts';
+import { enginesFor, enginesThatPlay } from '../../engines/model-fit.ts';
+import { ENGINES, findEngine } from '../../engines/registry.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { summarisePlugin } from '../../runtime/plugin-summary.ts';
 import type { Files } from './payload.ts';
 
 export interface CustomRequest {

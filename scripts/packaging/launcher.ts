@@ -2,53 +2,61 @@
  * What a standalone executable runs first. Threads and WebAssembly load from real files, so it unpacks the package
  * that it carries, once for each build, and starts that.
  */
-import { mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import {
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { createRequire } from 'node:module';
 import { tmpdir } from 'node:os';
 import { dirname, join, sep } from 'node:path';
 import { getAsset, getRawAsset } from 'node:sea';
 import { pathToFileURL } from 'node:url';
-import { gunzipSync } from 'node:zlib';
-import { cachePath } from '../runtime/cache.ts';
+import { crc32, gunzipSync } from 'node:zlib';
+import { cachePath } from '../../runtime/cache.ts';
 
 /** The asset `index`. The asset `payload` is these files' bytes, end to end and gzipped. */
 export interface PayloadIndex {
   /** A hash of the content. */
   id: string;
-  files: [path: string, bytes: number][];
+  files: [path: string, bytes: number, crc32: number][];
   entry: string;
 }
 
 const index: PayloadIndex = JSON.parse(getAsset('index', 'utf8'));
 
-function unpackInto(folder: string): void {
-  const payload = gunzipSync(getRawAsset('payload') as ArrayBuffer);
-  let start = 0;
-  for (const [path, bytes] of index.files) {
-    mkdirSync(dirname(join(folder, path)), { recursive: true });
-    writeFileSync(join(folder, path), payload.subarray(start, start + bytes));
-    start += bytes;
-  }
+function isIntact(path: string, bytes: number, checksum: number): boolean {
+  return statSync(path, { throwIfNoEntry: false })?.size === bytes && crc32(readFileSync(path)) === checksum;
 }
 
-function isWhole(folder: string): boolean {
-  return index.files.every(([path, bytes]) => statSync(join(folder, path), { throwIfNoEntry: false })?.size === bytes);
-}
-
-/** The folder appears by one rename, so a second start at the same moment never sees half of it. */
-function unpackToCache(): string {
-  const folder = cachePath(`app-${index.id}`);
-  if (isWhole(folder)) return folder;
-  mkdirSync(dirname(folder), { recursive: true });
-  const draft = mkdtempSync(`${folder}-`);
-  try {
-    unpackInto(draft);
-    if (statSync(folder, { throwIfNoEntry: false }) && !isWhole(folder))
-      rmSync(folder, { recursive: true, force: true });
-    renameSync(draft, folder);
-  } catch (error) {
-    rmSync(draft, { recursive: true, force: true });
-    if (!isWhole(folder)) throw error;
+/**
+ * Writes whatever is missing or damaged. Each file appears by a rename and none is ever removed, so neither a start at
+ * the same moment nor an engine that is running sees half of one.
+ */
+function unpackInto(folder: string): string {
+  let payload: Buffer | undefined;
+  let end = 0;
+  for (const [name, bytes, checksum] of index.files) {
+    const path = join(folder, name);
+    end += bytes;
+    if (isIntact(path, bytes, checksum)) continue;
+    payload ??= gunzipSync(getRawAsset('payload') as ArrayBuffer);
+    const draft = `${path}.${randomUUID()}`;
+    mkdirSync(dirname(path), { recursive: true });
+    try {
+      writeFileSync(draft, payload.subarray(end - bytes, end));
+      renameSync(draft, path);
+    } catch (error) {
+      rmSync(draft, { force: true });
+      // Windows refuses to replace a file that another start has just written and opened.
+      if (!isIntact(path, bytes, checksum)) throw error;
+    }
   }
   return folder;
 }
@@ -56,14 +64,19 @@ function unpackToCache(): string {
 /** For a home folder that is missing or read-only. */
 function unpackForThisRun(): string {
   const folder = mkdtempSync(join(tmpdir(), 'rookery-'));
-  process.on('exit', () => rmSync(folder, { recursive: true, force: true }));
-  unpackInto(folder);
-  return folder;
+  process.on('exit', () => {
+    try {
+      rmSync(folder, { recursive: true, force: true });
+    } catch {
+      // Windows keeps a library that is still loaded.
+    }
+  });
+  return unpackInto(folder);
 }
 
 function unpack(): string {
   try {
-    return unpackToCache();
+    return unpackInto(cachePath(`app-${index.id}`));
   } catch {
     return unpackForThisRun();
   }

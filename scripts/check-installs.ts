@@ -1,0 +1,68 @@
+/**
+ * Installs Rookery as a user would, from `npm pack`'s tarball and from a git URL, and uses each install from a project
+ * outside the checkout. It needs the npm registry. The git URL is of a snapshot of the working tree.
+ */
+import { execFileSync, execSync } from 'node:child_process';
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { NEW_GAME, replay } from '../core/chess/game.ts';
+import { ENGINES } from '../engines/registry.ts';
+import { assetPath } from '../runtime/paths.ts';
+
+/** The mistake must be one, which shows that the types are real and not `any`. */
+const PLUGIN = `import { defineEvaluator, type PositionView } from 'rookery';
+
+// @ts-expect-error
+const wrong: number = (undefined as unknown as PositionView)?.turn;
+export default defineEvaluator({ name: 'typed', evaluate: (position) => (position.pieceAt('h4') ? -77 : (wrong ?? 0)) });
+`;
+
+/** Less what npm hands to the scripts that it runs, which includes this project's own settings. */
+const env = Object.fromEntries(
+  Object.entries(process.env).filter(
+    ([name]) => !/^(npm_(?!config_(registry|cache|userconfig)$)|ROOKERY_|ONNXRUNTIME_)/.test(name),
+  ),
+);
+
+function run(command: string, cwd: string, input = ''): string {
+  return execSync(command, { cwd, env, input, encoding: 'utf8', stdio: ['pipe', 'pipe', 'inherit'] });
+}
+
+function snapshot(folder: string): string {
+  const files = run('git ls-files -z --cached --others --exclude-standard', assetPath('.')).split('\0');
+  for (const file of files.filter((name) => name && existsSync(assetPath(name))))
+    cpSync(assetPath(file), join(folder, file));
+  run('git init --quiet && git add --all', folder);
+  run('git -c user.name=snapshot -c user.email=snapshot@invalid commit --quiet --message snapshot', folder);
+  return `git+${pathToFileURL(folder)}`;
+}
+
+function checkInstall(project: string, source: string): void {
+  mkdirSync(project);
+  writeFileSync(join(project, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
+  run(`npm install "${source}"`, project);
+  for (const { name } of ENGINES) {
+    const replies = run(`npx --no rookery-${name}`, project, 'uci\nisready\nposition startpos\ngo depth 2\n');
+    if (/error:|failed/.test(replies)) throw new Error(`${name} does not play:\n${replies}`);
+    replay({ ...NEW_GAME, moves: [/^bestmove (\S+)/m.exec(replies)?.[1] ?? 'none'] });
+  }
+  writeFileSync(join(project, 'typed.ts'), PLUGIN);
+  const tsc = [assetPath('node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', 'typed.ts'];
+  execFileSync(process.execPath, tsc, { cwd: project, stdio: 'inherit' });
+  run('node typed.js', project);
+  const { move } = JSON.parse(run('npx --no rookery move --plugin typed.js --depth 1', project));
+  if (move !== 'h2h4') throw new Error(`the typed plugin played ${move}`);
+  console.log(`${source}: ${ENGINES.length} engines play, and the typed API imports`);
+  rmSync(project, { recursive: true });
+}
+
+const work = mkdtempSync(join(tmpdir(), 'rookery installs '));
+try {
+  const packed = run(`npm pack --loglevel error --pack-destination "${work}"`, assetPath('.'));
+  checkInstall(join(work, 'from tarball'), join(work, packed.trim().split('\n').at(-1) ?? ''));
+  checkInstall(join(work, 'from git'), snapshot(join(work, 'repository')));
+} finally {
+  rmSync(work, { recursive: true, force: true });
+}
