@@ -20,6 +20,11 @@ const SOFT_SHARE = 0.7;
 const HARD_SHARES = 3.5;
 /** The most of the clock that one move may take, unless it is the last before a control. */
 const MAX_CLOCK_SHARE = 0.6;
+/**
+ * With fewer than this many move overheads on the clock, a search is cut short in proportion. A long game on a small
+ * increment then settles at a clock that can absorb a stall of the machine, and not at the last few milliseconds.
+ */
+const RESERVE_OVERHEADS = 16;
 
 /** By how many iterations in a row have kept the best move. */
 const STABILITY_FACTORS = [1.9, 1.35, 1.15, 1, 0.9, 0.85];
@@ -68,7 +73,9 @@ export function budgetTime(limits: Limits, side: Color, overheadMs: number, spen
       limits.movesToGo && limits.movesToGo > 0 ? Math.min(limits.movesToGo, PLANNING_HORIZON) : PLANNING_HORIZON;
     const shareMs = usableMs / movesLeft + INCREMENT_SHARE * Math.max(0, incrementMs);
     const hardMs = movesLeft === 1 ? usableMs : Math.min(HARD_SHARES * shareMs, MAX_CLOCK_SHARE * usableMs);
-    budget.softMs = movesLeft === 1 ? hardMs : Math.min(SOFT_SHARE * shareMs, hardMs);
+    const reserveMs = RESERVE_OVERHEADS * overheadMs;
+    const thrift = usableMs < reserveMs ? usableMs / reserveMs : 1;
+    budget.softMs = movesLeft === 1 ? hardMs : Math.min(SOFT_SHARE * thrift * shareMs, hardMs);
     limitTo(hardMs, marginMs);
   }
   return budget;

@@ -32,6 +32,16 @@ test('a long game at the hard limit of every move keeps the margin on the clock'
   }
 });
 
+test.each([0, 3, 6])('on a small increment, with %i ms lost a move, the clock settles at several margins', (lagMs) => {
+  const overrun = 1.4;
+  let clockMs = 1000;
+  for (let move = 0; move < 300; move++) {
+    clockMs -= overrun * budgetTime({ whiteTimeMs: clockMs, whiteIncrementMs: 10 }, WHITE, 25).softMs + lagMs;
+    expect(clockMs).toBeGreaterThan(5 * 25);
+    clockMs += 10;
+  }
+});
+
 test('a best move that has just changed, or that had rivals, gets more time than a settled one', () => {
   expect(doubtFactor(0, 0.7)).toBeGreaterThan(doubtFactor(3, 0.7));
   expect(doubtFactor(3, 0.3)).toBeGreaterThan(doubtFactor(3, 0.7));
