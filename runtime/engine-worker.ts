@@ -1,10 +1,10 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as delay } from 'node:timers/promises';
-import { setFlagsFromString } from 'node:v8';
-import { isMainThread, Worker } from 'node:worker_threads';
+import { Worker } from 'node:worker_threads';
 import type { Choice, Report, ThinkRequest } from '../core/engine.ts';
 import { quote, UserError } from '../core/errors.ts';
 import { cannotLoad, describeThrown } from '../core/plugin/plugin.ts';
+import { tuneCompiler } from './compiler-flags.ts';
 import {
   CLOSE_ID,
   type FromWorker,
@@ -22,13 +22,7 @@ const CLOSE_TIMEOUT_MS = 500;
 const SILENCE_TIMEOUT_MS = 5000;
 const SILENCE_POLL_MS = 250;
 
-/**
- * A search is many small functions, and V8's usual budgets leave most of them as calls. These are for the whole process,
- * and must be set before a thread compiles its search.
- */
-const INLINING_FLAGS =
-  '--max-inlined-bytecode-size=600 --max-inlined-bytecode-size-cumulative=3000 --max-inlined-bytecode-size-absolute=12000';
-if (isMainThread) setFlagsFromString(INLINING_FLAGS);
+tuneCompiler();
 
 interface OpenRequest {
   resolve(choice?: Choice): void;

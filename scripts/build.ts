@@ -22,12 +22,15 @@ const json = jsonModule as unknown as typeof jsonModule.default;
 
 const DIST = assetPath('dist');
 
+/** Otherwise a field that its constructor sets starts as `undefined`, and V8 checks its type at each use ever after. */
+const tsconfigRaw = { compilerOptions: { useDefineForClassFields: false } };
+
 /** esbuild only strips the types. Its own bundler would turn `const` into `var`, which slows the search by a third. */
 const stripTypes: Plugin = {
   name: 'strip-types',
   async transform(code, id) {
     if (!id.endsWith('.ts')) return null;
-    return (await transform(code, { loader: 'ts', target: 'node20', sourcefile: id })).code;
+    return (await transform(code, { loader: 'ts', target: 'node20', sourcefile: id, tsconfigRaw })).code;
   },
 };
 

@@ -18,6 +18,7 @@ const MOVE_AND_EVALUATION = 2;
 const RESULT = 3;
 const ENTRY_WORDS = 4;
 
+const DEPTH_BITS = 0xff00;
 const AGES = 64;
 /** A result of this search gives way only to one at most this much shallower. */
 const REPLACEMENT_DEPTH_MARGIN = 3;
@@ -107,17 +108,20 @@ export class HashTable {
     depth: number,
     ply: number,
   ): void {
-    const { words } = this;
     const isSamePosition = this.find(position);
     const isDeeper = ageOf(this.foundResult) === this.age && this.depth > depth + REPLACEMENT_DEPTH_MARGIN;
     if (isDeeper && bound !== EXACT) return;
     const moveAndEvaluation = (move === NO_MOVE && isSamePosition ? this.move : move) | (evaluation << 16);
     const result = bound | (this.age << 2) | (depth << 8) | (shiftMate(score, ply) << 16);
+    this.write(this.slotOf(position.keyLo), position, moveAndEvaluation, result);
+  }
+
+  /** Most nodes end on their evaluation alone, and are met again. Such an entry has no bound, and ousts no deeper one. */
+  keepEvaluation(position: Position, evaluation: number): void {
     const entry = this.slotOf(position.keyLo);
-    words[entry + KEY_LO] = position.keyLo ^ moveAndEvaluation;
-    words[entry + KEY_HI] = position.keyHi ^ result;
-    words[entry + MOVE_AND_EVALUATION] = moveAndEvaluation;
-    words[entry + RESULT] = result;
+    const present = this.words[entry + RESULT];
+    if (ageOf(present) === this.age && (present & DEPTH_BITS) !== 0) return;
+    this.write(entry, position, NO_MOVE | (evaluation << 16), this.age << 2);
   }
 
   /** Thousandths of the table that this search has written, from a sample. */
@@ -127,6 +131,14 @@ export class HashTable {
       if ((this.words[entry + RESULT] & EXACT) !== 0 && ageOf(this.words[entry + RESULT]) === this.age) used++;
     }
     return used;
+  }
+
+  private write(entry: number, position: Position, moveAndEvaluation: number, result: number): void {
+    const { words } = this;
+    words[entry + KEY_LO] = position.keyLo ^ moveAndEvaluation;
+    words[entry + KEY_HI] = position.keyHi ^ result;
+    words[entry + MOVE_AND_EVALUATION] = moveAndEvaluation;
+    words[entry + RESULT] = result;
   }
 
   private slotOf(keyLo: number): number {

@@ -18,6 +18,8 @@ const DONE = 7;
 /** In ordering captures, what a centipawn of the victim counts for beside their history. */
 const HISTORY_PER_CENTIPAWN = 12;
 
+const LAST_PLACE = MAX_MOVES - 1;
+
 /**
  * Hands out a node's legal moves, likeliest first. It generates them in stages, since most nodes are cut off before
  * they need the later ones. There is one picker for each ply, which also keeps that ply's killer.
@@ -129,18 +131,19 @@ export class MovePicker {
     this.end = end;
   }
 
-  /** One step of a selection sort: a cutoff usually makes the rest needless. */
+  /** One step of a selection sort: a cutoff usually makes the rest needless. The earliest move wins a tie. */
   private takeBest(): Move {
     const { moves, end } = this;
     const first = this.next++;
-    let best = moves[first];
-    let bestAt = first;
-    for (let index = first + 1; index < end; index++) {
-      if (moves[index] <= best) continue;
-      best = moves[index];
-      bestAt = index;
+    // A score and a place in one positive number, whose maximum needs no branch. One would be mispredicted often.
+    let best = 0;
+    for (let index = first; index < end; index++) {
+      const lead = ((((moves[index] >> 16) + 0x8000) << 8) | (LAST_PLACE - index)) - best;
+      best += lead & ~(lead >> 31);
     }
+    const bestAt = LAST_PLACE - (best & LAST_PLACE);
+    const move = moves[bestAt] & 0xffff;
     moves[bestAt] = moves[first];
-    return best & 0xffff;
+    return move;
   }
 }

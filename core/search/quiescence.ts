@@ -128,7 +128,10 @@ export class Quiescence {
   /** The evaluator's own figure, which is what the hash table keeps. */
   protected rawEvaluation(hasEntry: boolean): number {
     if (this.position.inCheck) return NO_EVALUATION;
-    return hasEntry ? this.table.evaluation : belowMate(this.evaluator.evaluate(this.position));
+    if (hasEntry) return this.table.evaluation;
+    const evaluation = belowMate(this.evaluator.evaluate(this.position));
+    this.table.keepEvaluation(this.position, evaluation);
+    return evaluation;
   }
 
   protected corrected(rawEvaluation: number): number {

@@ -24,7 +24,13 @@ import {
 } from '../../core/chess/pieces.ts';
 import { bitboardOf, type Position } from '../../core/chess/position.ts';
 import { pawnStep, relativeSquare, type Square } from '../../core/chess/squares.ts';
-import { featureInView, pieceSquareFeature, type View, viewIndex } from '../../core/encoding/piece-square.ts';
+import {
+  featureInView,
+  MAX_PIECES,
+  pieceSquareFeature,
+  type View,
+  viewIndex,
+} from '../../core/encoding/piece-square.ts';
 import { MAX_PLY } from '../../core/search/score.ts';
 import { instantiateKernels, type Kernels } from './kernels.ts';
 import type { MlpModel } from './model.ts';
@@ -70,6 +76,9 @@ export class Accumulators {
   private readonly featureRows: number;
   /** The bitboards of the board that each cache row is for. */
   private readonly cachedBoards: Int32Array;
+  // Room for the pieces in which a board differs from a cached one.
+  private readonly arrivals = new Int32Array(MAX_PIECES);
+  private readonly departures = new Int32Array(MAX_PIECES);
   private readonly levels = new Int32Array(LEVELS * LEVEL_SIZE);
   /** Moves on the current line. */
   private level = 0;
@@ -183,19 +192,28 @@ export class Accumulators {
 
   /** Brings a view's cached sums to this board, from which they usually differ in a few pieces, and gives their address. */
   private refresh({ bitboards }: Position, viewer: Color, view: View): number {
-    const { cachedBoards, kernels, rowBytes } = this;
+    const { cachedBoards, arrivals, departures } = this;
     const cache = 2 * viewIndex(view) + viewer;
-    const sums = Math.imul(CACHE_ROWS + cache, rowBytes);
     const cached = cache * bitboards.length;
+    let arrived = 0;
+    let departed = 0;
     for (let color = WHITE; color <= BLACK; color++) {
       for (let half = bitboardOf(color, PAWN); half <= bitboardOf(color, KING) + 1; half++) {
-        for (let changed = bitboards[half] ^ cachedBoards[cached + half]; changed !== 0; changed &= changed - 1) {
-          const weights = this.weightsOf(placed(half >> 1, ((half & 1) << 5) + lowestBit(changed)), viewer, view);
-          if ((bitboards[half] & changed & -changed) !== 0) this.add(sums, sums, weights);
-          else kernels.update(sums, sums, EMPTY_ROW, weights, EMPTY_ROW, rowBytes);
+        const present = bitboards[half];
+        for (let changed = present ^ cachedBoards[cached + half]; changed !== 0; changed &= changed - 1) {
+          const piece = placed(half >> 1, ((half & 1) << 5) + lowestBit(changed));
+          if ((present & changed & -changed) !== 0) arrivals[arrived++] = piece;
+          else departures[departed++] = piece;
         }
-        cachedBoards[cached + half] = bitboards[half];
+        cachedBoards[cached + half] = present;
       }
+    }
+    const sums = Math.imul(CACHE_ROWS + cache, this.rowBytes);
+    while (arrived + departed > 0) {
+      const added = this.weightsOf(arrived > 0 ? arrivals[--arrived] : NOTHING, viewer, view);
+      const removed = this.weightsOf(departed > 0 ? departures[--departed] : NOTHING, viewer, view);
+      const taken = this.weightsOf(departed > 0 ? departures[--departed] : NOTHING, viewer, view);
+      this.kernels.update(sums, sums, added, removed, taken, this.rowBytes);
     }
     return sums;
   }
