@@ -10,8 +10,8 @@ export interface WdlModel {
 
 /** From `scripts/fit-wdl.ts`. A new network or search needs a new fit. */
 const FITTED: WdlModel = {
-  empty: { evenOdds: 100, width: 70 },
-  full: { evenOdds: 100, width: 70 },
+  empty: { evenOdds: 181, width: 60 },
+  full: { evenOdds: 50, width: 131 },
 };
 
 export function curveFor({ empty, full }: WdlModel, pieces: number): WinCurve {
