@@ -37,10 +37,13 @@ const FUTILITY_MAX_DEPTH = 8;
 const FUTILITY_MARGIN = 50;
 const FUTILITY_MARGIN_PER_DEPTH = 55;
 
-/** So far below alpha that no quiet move is likely to catch up. A side in check has no evaluation to go by. */
+/**
+ * So far below alpha that no quiet move is likely to catch up. A side in check has no evaluation to go by, and none
+ * says whether a move mates sooner than another.
+ */
 export function quietsAreFutile(depth: number, evaluation: number, alpha: number): boolean {
   const ceiling = evaluation + FUTILITY_MARGIN + FUTILITY_MARGIN_PER_DEPTH * depth;
-  return ceiling <= alpha && depth <= FUTILITY_MAX_DEPTH && evaluation >= -MAX_EVALUATION;
+  return ceiling <= alpha && depth <= FUTILITY_MAX_DEPTH && evaluation >= -MAX_EVALUATION && alpha <= MAX_EVALUATION;
 }
 
 const LATE_MOVE_BASE = 3;
