@@ -2,8 +2,8 @@ import { readFileSync } from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { START_FEN } from '../../core/chess/fen.ts';
 import { packScore, policyFromScores } from '../../data/sample.ts';
+import { localWorkplace } from '../../jobs/workplace.ts';
 import { assetPath } from '../../runtime/paths.ts';
-import { findStockfish } from '../../runtime/stockfish.ts';
 import { label } from '../../training/label.ts';
 import { randomPgn, rowsOf, scratchFile } from '../data/support.ts';
 import { expectRefusal, rookery, rookeryJson } from '../support/cli.ts';
@@ -38,7 +38,7 @@ testWithStockfish('gives the value, the best move and a distribution, and keeps 
 });
 
 test('labels with one of our own engines', async () => {
-  const rows = await rowsOf(await labelled(scratchFile('a.csv', POSITIONS), 'b.csv', '--engine', 'mlp', '--depth', 3));
+  const rows = await rowsOf(await labelled(scratchFile('a.csv', POSITIONS), 'b.csv', '--engine', 'mlp', '--depth', 6));
   expect(rows.slice(0, 2)).toMatchObject([
     { best: 'd2d5', policy: expect.stringMatching(/^d2d5:\S+ /) },
     { best: 'a8a1', mate: -1 },
@@ -60,10 +60,13 @@ testWithStockfish('gives the same labels after an interruption, and at any concu
   const clock = vi.spyOn(performance, 'now').mockImplementation(() => (now += 2000));
   onTestFinished(() => clock.mockRestore());
   const inputs = [scratchFile('a.pgn', randomPgn(8, 16))];
-  const teacher = { command: { file: findStockfish(), args: [] }, options: {} };
+  const teacher = { engine: 'stockfish', options: {} };
   const settings = { teacher, limits: { depth: 4 }, lines: 3, temperature: 100, keepMove: false };
-  const run = (path, concurrency, onProgress?) =>
-    label({ inputs, reading: {}, output: { path, force: false }, onProgress }, settings, concurrency);
+  const run = (path, concurrency, onProgress?) => {
+    const workplace = localWorkplace(concurrency, { hangTimeoutMs: 60_000 });
+    const job = { inputs, reading: {}, output: { path, force: false }, onProgress };
+    return label(job, settings, workplace).finally(() => workplace.close());
+  };
   const [whole, resumed] = [scratchFile('b.rkd'), scratchFile('c.rkd')];
   await run(whole, 1);
   await expect(run(resumed, 1, () => expect.unreachable('interrupted'))).rejects.toThrow('interrupted');

@@ -51,6 +51,6 @@ def average_gradients(network: nn.Module) -> None:
     gradients = [torch.zeros_like(weight) if weight.grad is None else weight.grad for weight in weights]
     flat = torch.cat([is_used, *(gradient.flatten().float() for gradient in gradients)])
     distributed.all_reduce(flat)
-    users, *means = flat.div_(RANKS).split([len(weights), *(weight.numel() for weight in weights)])
+    users, *means = torch.split(flat.div_(RANKS), [len(weights), *(weight.numel() for weight in weights)])
     for weight, gradient, mean, share in zip(weights, gradients, means, users.tolist(), strict=True):
         weight.grad = gradient.copy_(mean.view(weight.shape)) if share > 0 else None
