@@ -13,12 +13,34 @@ const INLINING_FLAGS = [
   '--no-turbo-loop-peeling',
 ];
 
-/** Node 20's V8 gives functions that have grown so large a poorer register allocator. Other versions refuse the flag. */
-const ALLOCATOR_FLAGS = process.versions.v8.startsWith('11.3.')
-  ? ['--no-turbo-use-mid-tier-regalloc-for-huge-functions']
-  : [];
+/** Later versions of V8 refuse the flags that are kept for this one. */
+const IS_NODE_20 = process.versions.v8.startsWith('11.3.');
 
-/** The flags are for the whole process, and must be set before a thread compiles its search. */
-export function tuneCompiler(): void {
-  if (isMainThread) setFlagsFromString([...INLINING_FLAGS, ...ALLOCATOR_FLAGS].join(' '));
+/** Functions that have grown so large would get a poorer register allocator. */
+const ALLOCATOR_FLAGS = IS_NODE_20 ? ['--no-turbo-use-mid-tier-regalloc-for-huge-functions'] : [];
+
+/** V8's own figure for the bytes of bytecode that a function runs between two looks at whether to optimise it. */
+const USUAL_BUDGET = 66 * 1024;
+/**
+ * With all that inlining, code that runs only a few times a move costs seconds to optimise, and it would all come due
+ * in the first game, where on a busy machine it stalls the moves. A larger budget spreads it out.
+ */
+const PLAYING_BUDGET = 16 * USUAL_BUDGET;
+
+let enginesLoading = 0;
+
+function setBudget(bytes: number): void {
+  if (IS_NODE_20) setFlagsFromString(`--interrupt-budget=${bytes}`);
+}
+
+/** Call before an engine's thread starts. The flags are for the whole process. */
+export function tuneCompiler(loaded: Promise<unknown>): void {
+  if (!isMainThread) return;
+  setFlagsFromString([...INLINING_FLAGS, ...ALLOCATOR_FLAGS].join(' '));
+  setBudget(USUAL_BUDGET);
+  enginesLoading++;
+  const settle = (): void => {
+    if (--enginesLoading === 0) setBudget(PLAYING_BUDGET);
+  };
+  loaded.then(settle, settle);
 }

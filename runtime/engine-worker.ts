@@ -22,8 +22,6 @@ const CLOSE_TIMEOUT_MS = 500;
 const SILENCE_TIMEOUT_MS = 5000;
 const SILENCE_POLL_MS = 250;
 
-tuneCompiler();
-
 interface OpenRequest {
   resolve(choice?: Choice): void;
   reject(error: Error): void;
@@ -54,6 +52,7 @@ export class EngineWorker {
       },
       () => {},
     );
+    tuneCompiler(this.loaded);
     // What an engine prints must not reach our stdout as it is, where it could pass for UCI.
     this.worker = new Worker(entry, { workerData: { ...data, entry, gate: this.gate.buffer }, stdout: true });
     this.worker.once('exit', this.gate.holdProcessExit());
