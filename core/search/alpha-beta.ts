@@ -1,3 +1,4 @@
+import { checksDirectly } from '../chess/checks.ts';
 import { exchangeGains } from '../chess/exchange.ts';
 import { type Move, NO_MOVE } from '../chess/move.ts';
 import { isNoisy } from '../chess/movegen.ts';
@@ -114,8 +115,10 @@ export class AlphaBeta extends Quiescence {
       // Only once some move has escaped mate, or a skipped defence would turn into a false one.
       if (selective && bestScore >= -MAX_EVALUATION) {
         const history = isQuiet ? this.history.quietScore(position, move, frame.theirLast, frame.ourLast) : 0;
-        if (movesTried >= enoughMoves) picker.skipQuietMoves();
-        if (this.isHopeless(frame, move, isQuiet, history, depth, movesTried, floor)) continue;
+        if (movesTried >= enoughMoves) picker.keepToChecks();
+        // A check is never skipped: an attack is mostly checks that lose material, from positions that look bad.
+        const isCheck = checksDirectly(position, move);
+        if (!isCheck && this.isHopeless(frame, move, isQuiet, history, depth, movesTried, floor)) continue;
         const leaning = nodeReduction - (history >> margins.HISTORY_REDUCTION_BITS);
         if (movesTried > (isPv ? 2 : 1)) reduction = margins.reductionOf(depth, movesTried, isQuiet, leaning);
       }
@@ -135,7 +138,7 @@ export class AlphaBeta extends Quiescence {
       }
       failed[failedCount++] = move;
       if (selective && bestScore >= -MAX_EVALUATION && margins.quietsAreFutile(depth, evaluation, floor)) {
-        picker.skipQuietMoves();
+        picker.keepToChecks();
       }
     }
     if (!isWhole) return movesTried === 0 ? alpha : bestScore;
@@ -193,7 +196,7 @@ export class AlphaBeta extends Quiescence {
       move !== frame.picker.killer &&
       (hasBadRecord || margins.quietsAreFutile(reducedDepth + 1, frame.evaluation, alpha))
     ) {
-      frame.picker.skipQuietMoves();
+      frame.picker.keepToChecks();
       return true;
     }
     return !exchangeGains(position, move, Math.imul(margins.QUIET_LOSS_PER_SQUARED_DEPTH, reducedDepth * reducedDepth));

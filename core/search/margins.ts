@@ -48,7 +48,7 @@ export function quietsAreFutile(depth: number, evaluation: number, alpha: number
 
 const LATE_MOVE_BASE = 3;
 
-/** Late move pruning: after this many moves, no quiet one is tried. */
+/** Late move pruning: after this many moves, no quiet one but a check is tried. */
 export function enoughMoves(depth: number, isImproving: boolean): number {
   return (LATE_MOVE_BASE + depth * depth) >> (isImproving ? 0 : 1);
 }

@@ -1,3 +1,4 @@
+import { checksDirectly } from '../chess/checks.ts';
 import { exchangeGains } from '../chess/exchange.ts';
 import { isLegal } from '../chess/legality.ts';
 import { isPromotion, MAX_MOVES, type Move, NO_MOVE, promotionType } from '../chess/move.ts';
@@ -37,6 +38,7 @@ export class MovePicker {
   private hashMove: Move = NO_MOVE;
   private goodNoisyOnly = false;
   private skipsQuiet = false;
+  private checksOnly = false;
   private theirLast = NO_ARRIVAL;
   private ourLast = NO_ARRIVAL;
 
@@ -49,11 +51,16 @@ export class MovePicker {
     this.stage = HASH_MOVE;
     this.hashMove = hashMove;
     this.goodNoisyOnly = goodNoisyOnly;
-    this.skipsQuiet = false;
+    this.skipsQuiet = this.checksOnly = false;
   }
 
   skipQuietMoves(): void {
     this.skipsQuiet = true;
+  }
+
+  /** Of the quiet moves still to come, only checks are wanted, in any order. */
+  keepToChecks(): void {
+    this.checksOnly = true;
   }
 
   /** Whether the last move picked is a capture that loses material, or an underpromotion. */
@@ -102,8 +109,9 @@ export class MovePicker {
       this.listQuiet(position);
     }
     while (this.next < this.end) {
-      const move = this.takeBest();
-      if (move !== this.hashMove && move !== this.killer) return move;
+      const move = this.checksOnly ? this.moves[this.next++] & 0xffff : this.takeBest();
+      if (move === this.hashMove || move === this.killer) continue;
+      if (!this.checksOnly || checksDirectly(position, move)) return move;
     }
     return NO_MOVE;
   }
@@ -124,7 +132,7 @@ export class MovePicker {
   private listQuiet(position: Position): void {
     const { moves, history, badEnd, theirLast, ourLast } = this;
     const end = generateMoves(position, QUIET_MOVES, moves, badEnd);
-    for (let index = badEnd; index < end; index++) {
+    for (let index = badEnd; index < end && !this.checksOnly; index++) {
       moves[index] |= history.quietScore(position, moves[index], theirLast, ourLast) << 16;
     }
     this.next = badEnd;
