@@ -68,8 +68,8 @@ export async function serveQueue({
     log(`ready for ${concurrency} at a time`);
     if (!signal.aborted) await once(signal, 'abort');
     if (inHand > 0) log(`finishing the jobs in hand: ${inHand}`);
-    // Without Redis there is nowhere to hand them in.
-    await worker.close(connection.status !== 'ready');
+    // Without Redis there is nowhere to hand them in. And an orderly close waits for a Redis that goes meanwhile.
+    await worker.close(inHand === 0 || connection.status !== 'ready');
   } finally {
     connection.disconnect();
     await workplace.close();

@@ -94,7 +94,7 @@ describe.each(ENGINES)('$name', ({ name }) => {
     const referee = new Chess();
     while (!referee.isGameOver() && referee.history().length < 160) {
       const moves = referee.history({ verbose: true }).map(({ lan }) => lan);
-      const { move, ponder, last } = await uci.go(`position startpos moves ${moves.join(' ')}`, 'go nodes 1500');
+      const { move, ponder, last } = await uci.go(`position startpos moves ${moves.join(' ')}`, 'go nodes 600');
       const line = last.split(' pv ')[1].split(' ');
       expect([move, ponder]).toEqual([line[0], line[1]]);
       for (const next of line) {

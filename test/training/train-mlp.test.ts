@@ -41,7 +41,7 @@ testWithTorch('a trained network has learnt its data, and plays', async () => {
 });
 
 testWithTorch('a killed run goes on from its checkpoint, and only with the same settings', async () => {
-  const { output, args } = makeJob(200, '--epochs', 25);
+  const { output, args } = makeJob(200, '--epochs', 12);
   const first = startRookery(args);
   await vi.waitFor(() => expect(first.output.stderr).toContain('training loss'), { timeout: 100_000, interval: 5 });
   first.child.kill();

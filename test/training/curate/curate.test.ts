@@ -71,7 +71,10 @@ test('a rerun repeats no search that was saved, and gives the same splits', asyn
   let searches = 0;
   let failAt = Infinity;
   const rule = {
-    engine: { command: { file: process.execPath, args: [assetPath('test/training/scripted-engine.mjs')] }, options: {} },
+    engine: {
+      command: { file: process.execPath, args: [assetPath('test/training/scripted-engine.mjs')] },
+      options: {},
+    },
     async faultOf({ position }) {
       if (++searches === failAt) throw new Error('crash');
       return position.keyLo & 1 ? 'odd' : undefined;
