@@ -9,7 +9,7 @@ export default defineConfig({
     // The default reporter only counts skipped tests. This one names them.
     reporters: ['verbose'],
     // Most tests start real processes. The limit is there to end a hang, not to measure speed.
-    testTimeout: 120_000,
+    testTimeout: 240_000,
     hookTimeout: 120_000,
   },
 });
