@@ -1,5 +1,5 @@
 import { ATTACKS, between, diagonalsFrom, knightAttacks, pawnAttacks, straightsFrom } from './attacks.ts';
-import { BIT_HI, BIT_LO } from './bitboard.ts';
+import { hasSquare } from './bitboard.ts';
 import { type Move, moveFrom, moveTo } from './move.ts';
 import { BISHOP, KING, KNIGHT, PAWN, ROOK, typeOf } from './pieces.ts';
 import type { Position } from './position.ts';
@@ -21,5 +21,5 @@ export function checksDirectly(position: Position, move: Move): boolean {
 }
 
 function holds(set: number, square: Square): boolean {
-  return ((ATTACKS[set] & BIT_LO[square]) | (ATTACKS[set + 1] & BIT_HI[square])) !== 0;
+  return hasSquare(ATTACKS[set], ATTACKS[set + 1], square);
 }
