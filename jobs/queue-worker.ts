@@ -67,9 +67,10 @@ export async function serveQueue({
     await worker.waitUntilReady();
     log(`ready for ${concurrency} at a time`);
     if (!signal.aborted) await once(signal, 'abort');
-    if (inHand > 0) log(`finishing the jobs in hand: ${inHand}`);
-    // Without Redis there is nowhere to hand them in. And an orderly close waits for a Redis that goes meanwhile.
-    await worker.close(inHand === 0 || connection.status !== 'ready');
+    const canHandIn = inHand > 0 && connection.status === 'ready';
+    if (canHandIn) log(`finishing the jobs in hand: ${inHand}`);
+    // An orderly close would wait for ever for a Redis that goes meanwhile.
+    await Promise.race([worker.close(!canHandIn), new Promise((resolve) => connection.once('close', resolve))]);
   } finally {
     connection.disconnect();
     await workplace.close();

@@ -125,6 +125,34 @@ testWithRedis('a run outlives a Redis that restarts empty, and one that is inter
   expect(await new Queue(QUEUE_NAME, { connection }).on('error', () => {}).getWaitingCount()).toBe(0);
 });
 
+/** A worker that has been told to end while it plays a game of this many seconds. */
+async function interruptedWorker(seconds) {
+  const redis = await startRedis();
+  const worker = await startWorker(redis.url, 'mlp');
+  const limits = ['--movetime', 100 * seconds, '--book-plies', 2, '--max-plies', 12, '--games', 2];
+  const run = startRookery(['match', 'mlp', 'mlp', ...limits, '--queue', redis.url]);
+  onTestFinished(() => void run.child.kill('SIGKILL'));
+  await worker.until(/took "game"/);
+  worker.child.kill('SIGINT');
+  await worker.until(/finishing the jobs in hand: 1/);
+  return { redis, worker, run };
+}
+
+testWithRedis('a worker that is told to end hands in its game, and takes no other', async () => {
+  const { redis, worker, run } = await interruptedWorker(1);
+  expect((await worker.done).code).toBe(130);
+  expect(countOf(worker.output.stderr, 'game')).toBe(1);
+  const next = await startWorker(redis.url, 'mlp');
+  expect((await run.done).code).toBe(0);
+  expect(countOf(next.output.stderr, 'game')).toBe(1);
+});
+
+testWithRedis('a worker that is told to end does not wait for a Redis that goes meanwhile', async () => {
+  const { redis, worker } = await interruptedWorker(2);
+  await redis.stop();
+  expect((await worker.done).code).toBe(130);
+});
+
 testWithRedis('a Redis that cannot be used is named, without the password', async () => {
   const { url, stop } = await startRedis({ flags: ['--requirepass', 'right'] });
   const match = (password) => ['match', 'mlp', 'mlp', '--queue', url.replace('//', `//:${password}@`)];
