@@ -3,9 +3,11 @@ import { describe, expect, test } from 'vitest';
 import { Random } from '../../core/random.ts';
 import { ENGINES } from '../../engines/registry.ts';
 import { assetPath } from '../../runtime/paths.ts';
-import { expectLegal, readyEngine, startEngine, startUci } from '../support/uci.ts';
+import { engineForManyGames, expectLegal, readyEngine, startEngine, startUci } from '../support/uci.ts';
 
 describe.each(ENGINES)('$name', ({ name }) => {
+  const newGame = engineForManyGames(name);
+
   test('declares options that every client can parse', async () => {
     const options = (await startEngine(name).ready('uci')).filter((line) => line.startsWith('option'));
     for (const line of options) {
@@ -50,12 +52,12 @@ describe.each(ENGINES)('$name', ({ name }) => {
   });
 
   test('keeps its position through ucinewgame', async () => {
-    const uci = await readyEngine(name, 'position startpos moves e2e4', 'ucinewgame');
+    const uci = await newGame('position startpos moves e2e4', 'ucinewgame');
     expectLegal((await uci.go('go depth 1')).move, undefined, ['e2e4']);
   });
 
   test('keeps to searchmoves, wherever they stand', async () => {
-    const uci = await readyEngine(name);
+    const uci = await newGame();
     expect((await uci.go('go searchmoves a2a3 e2e5 depth 3')).move).toBe('a2a3');
     expectLegal((await uci.go('go depth 1 searchmoves 0000')).move);
   });
@@ -71,7 +73,7 @@ describe.each(ENGINES)('$name', ({ name }) => {
   });
 
   test('has no move in mate or stalemate, and still waits while pondering', async () => {
-    const uci = await readyEngine(name);
+    const uci = await newGame();
     const stalemate = await uci.go('position fen 7k/5Q2/6K1/8/8/8/8/8 b - - 0 1', 'go movetime 1000');
     expect(stalemate.move).toBe('0000');
     expect(stalemate.last).toContain('score cp 0');
@@ -83,14 +85,14 @@ describe.each(ENGINES)('$name', ({ name }) => {
   });
 
   test('starts its clock at the ponder hit', async () => {
-    const uci = await readyEngine(name);
+    const uci = await newGame();
     uci.send('position startpos moves e2e4', 'go ponder wtime 300 btime 300');
     await uci.until(/ score /);
     expectLegal((await uci.go('ponderhit')).move, undefined, ['e2e4']);
   });
 
   test('plays a whole game in which each line is legal, ends with the game, and heads with the move', async () => {
-    const uci = await readyEngine(name);
+    const uci = await newGame();
     const referee = new Chess();
     while (!referee.isGameOver() && referee.history().length < 160) {
       const moves = referee.history({ verbose: true }).map(({ lan }) => lan);

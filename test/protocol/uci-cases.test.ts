@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { ENGINES } from '../../engines/registry.ts';
 import { assetPath } from '../../runtime/paths.ts';
 import { scratchFolder } from '../support/cli.ts';
-import { expectLegal, pause, readyEngine, startEngine, startUci } from '../support/uci.ts';
+import { engineForManyGames, expectLegal, pause, readyEngine, startEngine, startUci } from '../support/uci.ts';
 
 const BACK_RANK = '6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1';
 
@@ -13,6 +13,7 @@ const withoutSetUp = (lines) =>
   lines.filter((line) => !/^info string (the network runs on|the mlp engine judges|still thinking)/.test(line));
 
 describe.each(ENGINES)('$name', ({ name, searches }) => {
+  const newGame = engineForManyGames(name);
   const expectBackRankMove = (move) => (searches ? expect(move).toBe('a1a8') : expectLegal(move, BACK_RANK));
 
   test("takes lichess-bot's stock options, and says which do nothing", async () => {
@@ -112,7 +113,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
   });
 
   test('answers isready during a search, which goes on', async () => {
-    const uci = await readyEngine(name);
+    const uci = await newGame();
     await uci.ready('go infinite');
     await pause(200);
     expect(uci.bestMoveCount()).toBe(0);
@@ -125,7 +126,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
     ['go ponder wtime 100 btime 100', 'stop'],
     ['go ponder wtime 100 btime 100', 'ponderhit'],
   ])('holds its move after "%s" until %s', async (go, release) => {
-    const uci = await readyEngine(name);
+    const uci = await newGame();
     uci.send(`position fen ${BACK_RANK}`, go);
     await uci.until(/ score /);
     await pause(250);
@@ -134,7 +135,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
   });
 
   test('moves when it has no time', async () => {
-    const uci = await readyEngine(name);
+    const uci = await newGame();
     for (const limits of [
       'movetime 0',
       'movetime -5',
@@ -149,7 +150,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
   });
 
   test('spends no increment in advance, and all but its margin before a control', async () => {
-    const uci = await readyEngine(name, 'debug on');
+    const uci = await newGame('debug on');
     const limitsOf = async (go) =>
       /soft (\d+), hard (\d+), deadline (\d+)/
         .exec((await uci.go(go)).text)
@@ -163,7 +164,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
   });
 
   test('ends every bounded search by itself', async () => {
-    const uci = await readyEngine(name, `position fen ${BACK_RANK}`);
+    const uci = await newGame(`position fen ${BACK_RANK}`);
     for (const limit of ['depth 30', 'depth 9999', 'nodes 1', 'mate 1', 'movetime 100']) {
       expectBackRankMove((await uci.go(`go ${limit}`)).move);
     }
@@ -172,7 +173,7 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
   });
 
   test('names a bad position, gives no move for it, and recovers', async () => {
-    const uci = await readyEngine(name);
+    const uci = await newGame();
     for (const [position, fault] of [
       ['startpos moves e2e4 e7e4', 'illegal move "e7e4"'],
       [BACK_RANK, 'takes "startpos" or "fen FEN"'],
@@ -189,13 +190,13 @@ describe.each(ENGINES)('$name', ({ name, searches }) => {
   });
 
   test('drops false castling rights', async () => {
-    const uci = await readyEngine(name);
+    const uci = await newGame();
     const { move } = await uci.go('position fen 4k3/7p/8/8/8/8/7P/4K3 w KQkq - 0 1', 'go depth 8');
     expectLegal(move, '4k3/7p/8/8/8/8/7P/4K3 w - - 0 1');
   });
 
   test('avoids a repetition when winning, and counts one through an illegal en passant', async () => {
-    const uci = await readyEngine(name);
+    const uci = await newGame();
     uci.send('position fen 4k3/8/8/8/8/8/8/Q3K3 b - - 0 1 moves e8e7 a1a2 e7e8 a2a1 e8e7 a1a2 e7e8');
     // The position that a2a1 brings about has stood twice already.
     expect((await uci.go('go depth 5')).move).not.toBe('a2a1');

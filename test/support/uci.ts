@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
-import { expect, onTestFinished } from 'vitest';
+import { afterAll, expect, onTestFailed, onTestFinished } from 'vitest';
 import { parseCoordinates } from '../../core/chess/coordinates.ts';
 import { START_FEN } from '../../core/chess/fen.ts';
 import { replay } from '../../core/chess/game.ts';
@@ -12,6 +12,10 @@ export const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 export function startUci(file, args = [], options = {}) {
   const child = spawn(file, args, options);
   onTestFinished(() => void child.kill('SIGKILL'));
+  return speakTo(child);
+}
+
+function speakTo(child) {
   child.stdin.on('error', () => {});
   const lines = [];
   let read = 0;
@@ -54,6 +58,9 @@ export function startUci(file, args = [], options = {}) {
       const scored = output.filter((line) => /^info depth.* score /.test(line));
       return { move, ponder, scored, last: scored.at(-1), text: output.join('\n') };
     },
+    forgetLines() {
+      lines.length = read = 0;
+    },
     bestMoveCount: () => lines.filter((line) => line.startsWith('bestmove')).length,
   };
   return uci;
@@ -67,6 +74,26 @@ export async function readyEngine(name, ...commands) {
   const uci = startEngine(name);
   await uci.ready('uci', ...commands);
   return uci;
+}
+
+/**
+ * For a suite's tests that change no option: one process serves them all, as it would serve game after game, since
+ * starting it takes longer than they do. Each call of the result gives it in a new game. A failure gets a new process.
+ */
+export function engineForManyGames(name) {
+  let uci;
+  const end = () => {
+    uci?.child.kill('SIGKILL');
+    uci = undefined;
+  };
+  afterAll(end);
+  return async (...commands) => {
+    onTestFailed(end);
+    uci ??= speakTo(spawn(process.execPath, [assetPath(`dist/rookery-${name}.js`)]));
+    await uci.ready('debug off', 'ucinewgame', 'position startpos', ...commands);
+    uci.forgetLines();
+    return uci;
+  };
 }
 
 export function expectLegal(move, fen = START_FEN, moves = []) {

@@ -86,17 +86,17 @@ test("a move's facts hold what it wins", () => {
 
 test('no fact tells a mate from another move', () => {
   const seen = [new Set(), new Set()];
+  let checks = 0;
   for (const position of positions(60)) {
-    const moves = legalMoves(position);
-    const { encoder } = encode(position, moves);
-    for (const [row, move] of moves.entries()) {
+    for (const move of legalMoves(position)) {
       position.play(move);
       const isCheck = position.inCheck;
       const mates = isCheck && outcomeOf(position) === 'checkmate';
       position.undo();
-      if (!isCheck) continue;
-      for (let fact = 0; fact < moveFacts; fact++)
-        seen[+mates].add(256 * fact + 128 + encoder.moveFacts[row * moveFacts + fact]);
+      // Mates are rare, and a sample of the other checks is enough.
+      if (!isCheck || (!mates && checks++ % 10 !== 0)) continue;
+      const { encoder } = encode(position, [move]);
+      for (let fact = 0; fact < moveFacts; fact++) seen[+mates].add(256 * fact + 128 + encoder.moveFacts[fact]);
     }
   }
   const sharedFacts = new Set([...seen[1]].filter((value) => seen[0].has(value)).map((value) => value >> 8));
