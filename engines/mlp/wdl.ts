@@ -10,8 +10,8 @@ export interface WdlModel {
 
 /** From `scripts/fit-wdl.ts`. A new network or search needs a new fit. */
 const FITTED: WdlModel = {
-  empty: { evenOdds: 181, width: 60 },
-  full: { evenOdds: 50, width: 131 },
+  empty: { evenOdds: 220, width: 58 },
+  full: { evenOdds: 43, width: 173 },
 };
 
 export function curveFor({ empty, full }: WdlModel, pieces: number): WinCurve {
