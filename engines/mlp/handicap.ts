@@ -13,7 +13,7 @@ const LEVELS = [
   { elo: 1400, nodes: 140, noise: 180 },
   { elo: 1700, nodes: 300, noise: 135 },
   { elo: 2000, nodes: 2500, noise: 40 },
-  { elo: 2300, nodes: 20_000, noise: 10 },
+  { elo: 2300, nodes: 55_000, noise: 10 },
   { elo: ELO.max, nodes: 300_000, noise: 0 },
 ];
 
