@@ -1,4 +1,5 @@
 /** A GGUF model in this process, through node-llama-cpp. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Template } from '@huggingface/jinja';
 import type { LlamaContextSequence, LlamaGpuType, LlamaModel, Token } from 'node-llama-cpp';
 import pLimit from 'p-limit';
@@ -27,6 +28,8 @@ const CPU_PIECE_TOKENS = 64;
 const GPU_PIECE_TOKENS = 512;
 /** Drops the long tail of nonsense that a small model has. */
 const MIN_P = 0.02;
+/** llama.cpp's log lines reach the logger through a queue. Any still there when the thread ends go to stderr. */
+const LOG_DRAIN_MS = 50;
 
 export interface GgufSettings {
   path: string;
@@ -61,7 +64,8 @@ async function loadModel(
     return open(false);
   });
   if (llama.gpu) host.notify(`the language model runs on ${llama.gpu}`);
-  return llama.loadModel({ modelPath: path }).catch((error) => {
+  return llama.loadModel({ modelPath: path }).catch(async (error) => {
+    await sleep(LOG_DRAIN_MS);
     throw new UserError((lastError || messageOf(error)).split('\n')[0]);
   });
 }
