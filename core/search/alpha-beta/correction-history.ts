@@ -1,13 +1,14 @@
 import { BLACK, type Color, KING, KNIGHT, PAWN, ROOK, WHITE } from '../../chess/pieces.ts';
 import { ANY_PIECE, bitboardOf, type Position } from '../../chess/position.ts';
 import { applyGravity } from './history.ts';
+import { tunable } from './tunable.ts';
 
 const SLOT_BITS = 14;
 /** An entry at its bound of 2^13 moves an evaluation by 32 centipawns. */
 const CENTIPAWN_BITS = 8;
-/** An entry changes by this much for each centipawn of error and each ply of depth. */
-const BONUS_PER_ERROR = 2;
-const MAX_BONUS = 2048;
+/** An entry changes by this much for each 16 centipawns of error and each ply of depth. */
+export const BONUS_PER_ERROR = tunable(32, 8, 128, 5);
+export const MAX_CORRECTION_BONUS = tunable(2048, 512, 4096, 160);
 
 /**
  * The correction history records by how much searches have outdone the evaluation in positions with the same pawns, the same
@@ -31,7 +32,10 @@ export class CorrectionHistory {
 
   /** `error` is what a search of this depth found, less the corrected evaluation. */
   record(position: Position, depth: number, error: number): void {
-    const bonus = Math.max(-MAX_BONUS, Math.min(MAX_BONUS, BONUS_PER_ERROR * error * depth));
+    const bonus = Math.max(
+      -MAX_CORRECTION_BONUS,
+      Math.min(MAX_CORRECTION_BONUS, (BONUS_PER_ERROR * error * depth) >> 4),
+    );
     applyGravity(this.errors, pawnsIndex(position), bonus);
     applyGravity(this.errors, piecesIndex(position, WHITE), bonus);
     applyGravity(this.errors, piecesIndex(position, BLACK), bonus);

@@ -1,12 +1,13 @@
 import { type Move, moveFrom, moveTo } from '../../chess/move.ts';
 import { PIECE_CODES } from '../../chess/pieces.ts';
 import type { Position } from '../../chess/position.ts';
+import { tunable } from './tunable.ts';
 
 /** Each table's scores stay within 2^13 of zero, so that a sum of three fits 16 bits. */
 const HISTORY_BITS = 13;
-const BONUS_PER_DEPTH = 140;
-const BONUS_OFFSET = -60;
-const MAX_BONUS = 1200;
+export const BONUS_PER_DEPTH = tunable(140, 50, 400, 16);
+export const BONUS_OFFSET = tunable(-60, -200, 200, 20);
+export const MAX_BONUS = tunable(1200, 500, 3000, 120);
 
 const PIECE_TO_COUNT = PIECE_CODES * 64;
 /** This stands for a null move, or for a move before the root. */

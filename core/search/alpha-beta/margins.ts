@@ -1,12 +1,13 @@
 /** The margins by which the search prunes, reduces and extends. Scores are in centipawns, and depths in plies. */
 import { INFINITE, MAX_EVALUATION } from '../score.ts';
+import { tunable } from './tunable.ts';
 
 export const ASPIRATION_MIN_DEPTH = 5;
-export const ASPIRATION_WINDOW = 12;
+export const ASPIRATION_WINDOW = tunable(12, 4, 40, 2);
 
 const REVERSE_FUTILITY_MAX_DEPTH = 8;
-const REVERSE_FUTILITY_MARGIN_PER_DEPTH = 50;
-const REVERSE_FUTILITY_IMPROVING_RELIEF = 40;
+export const REVERSE_FUTILITY_MARGIN_PER_DEPTH = tunable(50, 15, 120, 5);
+export const REVERSE_FUTILITY_IMPROVING_RELIEF = tunable(40, 0, 100, 6);
 
 export function reverseFutilityMargin(depth: number, isImproving: boolean): number {
   if (depth > REVERSE_FUTILITY_MAX_DEPTH) return 2 * INFINITE;
@@ -17,7 +18,7 @@ export const NULL_MOVE_MIN_DEPTH = 3;
 const NULL_MOVE_REDUCTION = 4;
 // The reduction grows by a ply for this much depth, and for this much of a lead over beta.
 const NULL_MOVE_DEPTH_PER_REDUCTION = 3;
-const NULL_MOVE_LEAD_PER_REDUCTION = 128;
+export const NULL_MOVE_LEAD_PER_REDUCTION = tunable(128, 40, 300, 12);
 const NULL_MOVE_MAX_LEAD_REDUCTION = 3;
 
 export function nullMoveReduction(depth: number, lead: number): number {
@@ -30,12 +31,13 @@ export const IIR_MIN_DEPTH = 4;
 export const SINGULAR_MIN_DEPTH = 7;
 /** The TT move's score may come from a search this much shallower. */
 export const SINGULAR_DEPTH_SLACK = 3;
-export const SINGULAR_MARGIN_PER_DEPTH = 1;
-export const DOUBLE_EXTENSION_MARGIN = 15;
+/** This margin is in 16ths of a centipawn. */
+export const SINGULAR_MARGIN_PER_DEPTH = tunable(16, 4, 48, 2);
+export const DOUBLE_EXTENSION_MARGIN = tunable(15, 0, 50, 3);
 
 const FUTILITY_MAX_DEPTH = 8;
-const FUTILITY_MARGIN = 50;
-const FUTILITY_MARGIN_PER_DEPTH = 55;
+export const FUTILITY_MARGIN = tunable(50, 0, 200, 10);
+export const FUTILITY_MARGIN_PER_DEPTH = tunable(55, 15, 150, 6);
 
 /**
  * Futility pruning: the evaluation is so far below alpha that no quiet move is likely to catch up. It does not apply to
@@ -54,30 +56,27 @@ export function lmpThreshold(depth: number, isImproving: boolean): number {
 }
 
 export const HISTORY_PRUNING_MAX_DEPTH = 4;
-export const BAD_HISTORY_PER_DEPTH = -1500;
+export const BAD_HISTORY_PER_DEPTH = tunable(-1500, -5000, -300, 200);
 
 // SEE pruning skips a move that loses more than this.
-export const NOISY_LOSS_PER_DEPTH = -95;
-export const QUIET_LOSS_PER_SQUARED_DEPTH = -25;
+export const NOISY_LOSS_PER_DEPTH = tunable(-95, -200, -30, 8);
+export const QUIET_LOSS_PER_SQUARED_DEPTH = tunable(-25, -60, -5, 3);
 
 /** Delta pruning in quiescence expects at most this gain from a capture that wins no material. */
-export const DELTA_MARGIN = 90;
+export const DELTA_MARGIN = tunable(90, 20, 250, 10);
 
 // Reductions are summed in 64ths of a ply.
-const PLY = 64;
-export const PV_REDUCTION_RELIEF = PLY;
-export const CUT_NODE_REDUCTION = PLY;
-export const NOT_IMPROVING_REDUCTION = 48;
-/** A move is reduced by a 64th of a ply less for each 2^6 of its history score. */
-export const HISTORY_REDUCTION_BITS = 6;
-const NOISY_REDUCTION_RELIEF = 80;
-const REDUCTION_BASE = 0.8;
-const REDUCTION_DIVISOR = 2.3;
+export const PV_REDUCTION_RELIEF = tunable(64, 0, 160, 8);
+export const CUT_NODE_REDUCTION = tunable(64, 0, 200, 10);
+export const NOT_IMPROVING_REDUCTION = tunable(48, 0, 128, 8);
+/** A move is reduced by this much less for each 4096 of its history score. */
+export const HISTORY_REDUCTION_RELIEF = tunable(64, 16, 128, 6);
+export const NOISY_REDUCTION_RELIEF = tunable(80, 0, 160, 8);
+// These two are in hundredths.
+export const REDUCTION_BASE = tunable(80, 0, 200, 10);
+export const REDUCTION_DIVISOR = tunable(230, 150, 400, 12);
 
-const REDUCTIONS = Int16Array.from({ length: 64 * 64 }, (_, index) => {
-  const [depth, moveCount] = [index >> 6, index & 63];
-  return PLY * (REDUCTION_BASE + (Math.log(depth || 1) * Math.log(moveCount || 1)) / REDUCTION_DIVISOR);
-});
+const LOGARITHMS = Float64Array.from({ length: 64 }, (_, count) => Math.log(count || 1));
 
 /**
  * Late move reductions: a move far down the order rarely proves best. `reductionAdjustment` is added, in 64ths of a ply.
@@ -89,7 +88,8 @@ export function lateMoveReduction(
   isQuiet: boolean,
   reductionAdjustment: number,
 ): number {
-  const late = REDUCTIONS[(Math.min(depth, 63) << 6) | Math.min(moveCount, 63)];
+  const lateness = LOGARITHMS[Math.min(depth, 63)] * LOGARITHMS[Math.min(moveCount, 63)];
+  const late = (64 * (REDUCTION_BASE / 100 + lateness / (REDUCTION_DIVISOR / 100))) | 0;
   return Math.max(0, Math.min(depth - 2, (late + reductionAdjustment - (isQuiet ? 0 : NOISY_REDUCTION_RELIEF)) >> 6));
 }
 

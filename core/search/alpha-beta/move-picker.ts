@@ -6,6 +6,7 @@ import { PIECE_VALUES, QUEEN } from '../../chess/pieces.ts';
 import type { Position } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
 import { type History, NO_PIECE_TO } from './history.ts';
+import { tunable } from './tunable.ts';
 
 const TT_MOVE = 0;
 const GENERATE_NOISY = 1;
@@ -17,7 +18,7 @@ const BAD_NOISY = 6;
 const DONE = 7;
 
 /** In ordering captures, a centipawn of the victim's value counts as this much capture history. */
-const HISTORY_PER_CENTIPAWN = 12;
+export const HISTORY_PER_CENTIPAWN = tunable(12, 4, 13, 1);
 
 const LAST_PLACE = MAX_MOVES - 1;
 

@@ -85,7 +85,7 @@ export class AlphaBeta extends Quiescence {
     let extension = 0;
     const isWorthTesting = depth >= margins.SINGULAR_MIN_DEPTH && ply < 2 * this.rootDepth;
     if (ttMoveFailedHigh && isWorthTesting && !isMate(ttScore)) {
-      const singularBeta = ttScore - margins.SINGULAR_MARGIN_PER_DEPTH * depth;
+      const singularBeta = ttScore - ((margins.SINGULAR_MARGIN_PER_DEPTH * depth) >> 4);
       entry.excludedMove = ttMove;
       const singularScore = this.search((depth - 1) >> 1, ply, singularBeta - 1, singularBeta, cutNode);
       entry.excludedMove = NO_MOVE;
@@ -121,7 +121,7 @@ export class AlphaBeta extends Quiescence {
         // A check is never skipped: an attack is mostly checks that lose material, from positions that look bad.
         const isCheck = givesDirectCheck(position, move);
         if (!isCheck && this.shouldPrune(entry, move, isQuiet, history, depth, moveCount, alpha)) continue;
-        const reductionAdjustment = nodeReduction - (history >> margins.HISTORY_REDUCTION_BITS);
+        const reductionAdjustment = nodeReduction - ((history * margins.HISTORY_REDUCTION_RELIEF) >> 12);
         if (moveCount > (isPv ? 2 : 1))
           reduction = margins.lateMoveReduction(depth, moveCount, isQuiet, reductionAdjustment);
       }
