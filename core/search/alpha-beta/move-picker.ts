@@ -1,11 +1,11 @@
 import { givesDirectCheck } from '../../chess/checks.ts';
 import { isLegal } from '../../chess/legality.ts';
-import { isPromotion, MAX_MOVES, type Move, NO_MOVE, promotionType } from '../../chess/move.ts';
+import { isPromotion, MAX_MOVES, type Move, moveFrom, moveTo, NO_MOVE, promotionType } from '../../chess/move.ts';
 import { generateMoves, isNoisy, NOISY_MOVES, QUIET_MOVES } from '../../chess/movegen.ts';
-import { PIECE_VALUES, QUEEN } from '../../chess/pieces.ts';
+import { PIECE_VALUES, QUEEN, typeOf } from '../../chess/pieces.ts';
 import type { Position } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
-import { type History, NO_PIECE_TO } from './history.ts';
+import type { History, MoveContext } from './history.ts';
 import { tunable } from './tunable.ts';
 
 const TT_MOVE = 0;
@@ -19,6 +19,9 @@ const DONE = 7;
 
 /** In ordering captures, a centipawn of the victim's value counts as this much capture history. */
 export const HISTORY_PER_CENTIPAWN = tunable(12, 4, 13, 1);
+
+/** A quiet move gains this much for each centipawn that it takes out of a cheaper piece's attack, or loses it for each put in. */
+export const THREAT_PER_CENTIPAWN = tunable(20, 4, 50, 3);
 
 const LAST_PLACE = MAX_MOVES - 1;
 
@@ -40,15 +43,14 @@ export class MovePicker {
   private goodNoisyOnly = false;
   private skipsQuiet = false;
   private checksOnly = false;
-  private theirLast = NO_PIECE_TO;
-  private ourLast = NO_PIECE_TO;
 
-  constructor(private readonly history: History) {}
+  constructor(
+    private readonly history: History,
+    private readonly context: MoveContext,
+  ) {}
 
   /** `goodNoisyOnly` leaves out quiet moves, captures that lose material, and underpromotions. */
-  start(ttMove: Move, goodNoisyOnly: boolean, theirLast: number, ourLast: number): void {
-    this.theirLast = theirLast;
-    this.ourLast = ourLast;
+  start(ttMove: Move, goodNoisyOnly: boolean): void {
     this.stage = TT_MOVE;
     this.ttMove = ttMove;
     this.goodNoisyOnly = goodNoisyOnly;
@@ -130,11 +132,19 @@ export class MovePicker {
     this.end = end;
   }
 
+  /** Quiet moves are scored by their history, and by the threats that they flee and enter. */
   private generateQuiet(position: Position): void {
-    const { moves, history, badEnd, theirLast, ourLast } = this;
+    const { moves, history, badEnd, context } = this;
     const end = generateMoves(position, QUIET_MOVES, moves, badEnd);
+    context.prepare(position);
     for (let index = badEnd; index < end && !this.checksOnly; index++) {
-      moves[index] |= history.quietScore(position, moves[index], theirLast, ourLast) << 16;
+      const move = moves[index];
+      const type = typeOf(position.board[moveFrom(move)]);
+      const fled = context.threats.against(type, moveFrom(move)) - context.threats.against(type, moveTo(move));
+      const score =
+        history.quietScore(position, move, context) + Math.imul(fled, THREAT_PER_CENTIPAWN * PIECE_VALUES[type]);
+      // A quarter of the score fits 16 bits.
+      moves[index] = move | ((score >> 2) << 16);
     }
     this.next = badEnd;
     this.end = end;

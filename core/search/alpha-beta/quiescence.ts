@@ -87,7 +87,7 @@ export class Quiescence {
     if (bestScore >= beta || (pliesLeft <= 0 && !inCheck)) return bestScore;
 
     const { picker } = entry;
-    picker.start(ttHit ? table.move : NO_MOVE, !inCheck, entry.theirLast, entry.ourLast);
+    picker.start(ttHit ? table.move : NO_MOVE, !inCheck);
     let alpha = Math.max(alphaIn, bestScore);
     let bestMove = NO_MOVE;
     const mustGain = !inCheck && evaluation + margins.DELTA_MARGIN <= alpha;
@@ -156,9 +156,7 @@ export class Quiescence {
   }
 
   private descend(ply: number, pieceTo: number): void {
-    const child = this.stack[ply + 1];
-    child.theirLast = pieceTo;
-    child.ourLast = this.stack[ply].theirLast;
+    this.stack[ply + 1].context.follow(this.stack[ply].context, pieceTo);
     if (++this.nodes >= this.nodeLimit) this.aborted = true;
     if (--this.nodesUntilPoll > 0) return;
     this.nodesUntilPoll = this.nodesPerPoll;

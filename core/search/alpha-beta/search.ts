@@ -99,7 +99,7 @@ export class AlphaBeta extends Quiescence {
 
     // 8. The move loop, with late move pruning (LMP), futility and SEE pruning, and late move reductions (LMR).
     const { picker, searchedMoves } = entry;
-    picker.start(ttMove, false, entry.theirLast, entry.ourLast);
+    picker.start(ttMove, false);
     const nodeReduction =
       (isPv ? -margins.PV_REDUCTION_RELIEF : 0) +
       (cutNode ? margins.CUT_NODE_REDUCTION : 0) +
@@ -113,10 +113,11 @@ export class AlphaBeta extends Quiescence {
       if (move === entry.excludedMove) continue;
       moveCount++;
       const isQuiet = !isNoisy(position, move);
+      if (isQuiet) entry.context.prepare(position);
       let reduction = 0;
       // Pruning waits until some move has escaped mate, since a skipped defence would make a false mate.
       if (bestScore >= -MAX_EVALUATION) {
-        const history = isQuiet ? this.history.quietScore(position, move, entry.theirLast, entry.ourLast) : 0;
+        const history = isQuiet ? this.history.quietScore(position, move, entry.context) : 0;
         if (moveCount >= lmpThreshold) picker.keepToChecks();
         // A check is never skipped: an attack is mostly checks that lose material, from positions that look bad.
         const isCheck = givesDirectCheck(position, move);
@@ -223,15 +224,15 @@ export class AlphaBeta extends Quiescence {
   /** Rewards the move that failed high, and penalises those before it. A capture leaves the quiet history alone. */
   private updateHistories(entry: StackEntry, move: Move, isQuiet: boolean, depth: number, searchedCount: number): void {
     const { position, history } = this;
-    const { searchedMoves, theirLast, ourLast } = entry;
+    const { searchedMoves, context } = entry;
     const bonus = historyBonus(depth);
     if (isQuiet) {
       entry.picker.killer = move;
-      history.updateQuiet(position, move, theirLast, ourLast, bonus);
+      history.updateQuiet(position, move, context, bonus);
     } else history.updateNoisy(position, move, bonus);
     for (let index = 0; index < searchedCount; index++) {
       if (isNoisy(position, searchedMoves[index])) history.updateNoisy(position, searchedMoves[index], -bonus);
-      else if (isQuiet) history.updateQuiet(position, searchedMoves[index], theirLast, ourLast, -bonus);
+      else if (isQuiet) history.updateQuiet(position, searchedMoves[index], context, -bonus);
     }
   }
 

@@ -1,6 +1,6 @@
 import { MAX_MOVES, type Move, NO_MOVE } from '../../chess/move.ts';
 import { INFINITE, MAX_PLY } from '../score.ts';
-import { type History, NO_PIECE_TO } from './history.ts';
+import { type History, MoveContext } from './history.ts';
 import { MovePicker } from './move-picker.ts';
 
 /** This stands for the static evaluation of a side in check, which has none. */
@@ -8,6 +8,7 @@ export const NO_EVALUATION = -INFINITE;
 
 /** The search stack has one entry for each ply, which holds a node's state while its children are searched. */
 export class StackEntry {
+  readonly context = new MoveContext();
   readonly picker: MovePicker;
   /** These moves were searched without a cutoff, and lose history if a later move causes one. */
   readonly searchedMoves = new Int32Array(MAX_MOVES);
@@ -16,16 +17,13 @@ export class StackEntry {
   pvLength = 0;
   /** The static evaluation includes the correction history, and is for the side to move. */
   staticEval = NO_EVALUATION;
-  /** The continuation history is indexed by the piece and target square of the last two moves. */
-  theirLast = NO_PIECE_TO;
-  ourLast = NO_PIECE_TO;
   /** A singular search leaves this move out. */
   excludedMove: Move = NO_MOVE;
   /** Null moves are off at this node while real moves verify a null-move cutoff. */
   isVerifying = false;
 
   constructor(history: History) {
-    this.picker = new MovePicker(history);
+    this.picker = new MovePicker(history, this.context);
   }
 
   updatePv(move: Move, child: StackEntry): void {

@@ -4,7 +4,7 @@ import { legalMoves } from '../../../../core/chess/movegen.ts';
 import { materialEvaluator } from '../../../../core/evaluation/material.ts';
 import { Random } from '../../../../core/random.ts';
 import { CorrectionHistory } from '../../../../core/search/alpha-beta/correction-history.ts';
-import { History } from '../../../../core/search/alpha-beta/history.ts';
+import { History, MoveContext } from '../../../../core/search/alpha-beta/history.ts';
 import { searchIteratively } from '../../../../core/search/alpha-beta/iterative-deepening.ts';
 import { MovePicker } from '../../../../core/search/alpha-beta/move-picker.ts';
 import { AlphaBeta } from '../../../../core/search/alpha-beta/search.ts';
@@ -83,13 +83,13 @@ test("an evaluator's hooks follow the search, and it is never asked in check", (
 
 test('the picker gives each legal move once, whatever its hash move and killer', () => {
   const random = new Random(1);
-  const picker = new MovePicker(new History());
+  const picker = new MovePicker(new History(), new MoveContext());
   for (let seed = 0; seed < 10; seed++) {
     for (const { position } of randomGame(seed)) {
       const legal = legalMoves(position);
       const anyMove = () => (random.below(3) ? random.pick(legal) : random.below(65_536));
       picker.killer = anyMove();
-      picker.start(anyMove(), false, random.below(1024), random.below(1024));
+      picker.start(anyMove(), false);
       const picked = [];
       for (let move = picker.pick(position); move; move = picker.pick(position)) picked.push(move);
       expect(picked.sort()).toEqual(legal.sort());
