@@ -14,12 +14,15 @@ import { networkBenchFlags, runNetworkBench } from './bench-network.ts';
 
 const DEPTH = 13;
 
-/** The output ends with the line that OpenBench reads, which always describes Rookery's engine and not the peer. */
-function describe(ours: BenchResult, peer?: BenchResult): string {
+/** The output ends with the line that OpenBench reads, which always describes Rookery's engine and not a peer. */
+function describe(ours: BenchResult, peers: readonly BenchResult[]): string {
   const lastLine = `${ours.nodes} nodes ${ours.nps} nps`;
-  if (!peer) return lastLine;
-  const rows = [peer, ours].map(({ name, nodes, timeMs, nps }) => `${name}: ${nodes} in ${timeMs} ms, ${nps} a second`);
-  return [...rows, `speed ratio ${(ours.nps / peer.nps).toFixed(2)}`, lastLine].join('\n');
+  if (peers.length === 0) return lastLine;
+  const ratios = peers.map(({ name, nps }) => `speed ratio ${(ours.nps / nps).toFixed(2)} to ${name}`);
+  const rows = [...peers, ours].map(
+    ({ name, nodes, timeMs, nps }) => `${name}: ${nodes} in ${timeMs} ms, ${nps} a second`,
+  );
+  return [...rows, ...ratios, lastLine].join('\n');
 }
 
 export const benchCommand = (defaultEngine: string): Command =>
@@ -35,17 +38,17 @@ export const benchCommand = (defaultEngine: string): Command =>
           1,
           100,
         ),
-        peer: textFlag('A UCI command to run in turn on the same positions'),
+        peer: { ...optionFlag, describe: 'A UCI command to run in turn on the same positions; may be repeated' },
         ...networkBenchFlags,
         option: optionFlag,
         json: jsonFlag,
       }),
     async (args) => {
-      const { engine, depth = DEPTH, peer, option, json } = args;
+      const { engine, depth = DEPTH, peer: commands, option, json } = args;
       const definition = findEngine(engine);
       const options = parseAssignments(allOptions(definition), option);
       const isNetworkBench = definition.options.includes(DEVICE) && args.depth === undefined;
-      if (isNetworkBench && peer !== undefined) throw new UserError(`--peer needs a --depth for ${engine}`);
+      if (isNetworkBench && commands.length > 0) throw new UserError(`--peer needs a --depth for ${engine}`);
       if (isNetworkBench) return runNetworkBench(definition, options, args);
       if (args.device || args.batchSize || args.seconds) {
         throw new UserError(
@@ -54,10 +57,10 @@ export const benchCommand = (defaultEngine: string): Command =>
       }
       const engines = [await UciClient.start(resolveCommand(engine), options)];
       try {
-        if (peer !== undefined) engines.push(await UciClient.start(resolveCommand(peer)));
+        for (const command of commands) engines.push(await UciClient.start(resolveCommand(command)));
         // A peer may not have warmed its compiler as our engines do, so a comparison times only a second pass.
-        const passes = engines.length;
-        const [ours, theirs] = await withProgress(
+        const passes = commands.length > 0 ? 2 : 1;
+        const [ours, ...peers] = await withProgress(
           'searches',
           passes * engines.length * BENCH_POSITIONS.length,
           async (progress) => {
@@ -67,7 +70,7 @@ export const benchCommand = (defaultEngine: string): Command =>
             return runPass();
           },
         );
-        console.log(json ? JSON.stringify({ ...ours, peer: theirs }) : describe(ours, theirs));
+        console.log(json ? JSON.stringify({ ...ours, peer: peers[0], peers }) : describe(ours, peers));
       } finally {
         await Promise.all(engines.map((client) => client.close()));
       }

@@ -1,10 +1,21 @@
 import { expect, test } from 'vitest';
 import { expectRefusal, rookeryJson } from '../support/cli.ts';
+import { fakePlayer } from '../support/fake-engine.ts';
 
-test('bench gives a peer the same work', async () => {
-  const { nodes, peer } = await rookeryJson(['bench', '--depth', 4, '--peer', 'mlp', '--json']);
+test('bench gives each peer the same work', async () => {
+  const { nodes, peer, peers } = await rookeryJson([
+    'bench',
+    '--depth',
+    4,
+    '--peer',
+    'mlp',
+    '--peer',
+    fakePlayer(),
+    '--json',
+  ]);
   expect(nodes).toBeGreaterThan(1000);
   expect(peer.nodes).toBe(nodes);
+  expect(peers).toMatchObject([peer, { name: 'Fake', nodes: 12 }]);
 });
 
 test.each([
