@@ -71,8 +71,8 @@ export class EngineHandle<Spec extends EngineSpec = EngineSpec> {
     readonly launch: LaunchSettings,
   ) {}
 
-  /** Returns the client after `ucinewgame`. Calls must not overlap. */
-  async newGame(): Promise<UciClient> {
+  /** Sets `options`, which stay set in the process, and returns the client after `ucinewgame`. Calls must not overlap. */
+  async newGame(options: OptionValues = {}): Promise<UciClient> {
     let client = await this.client;
     if (!client?.isAlive) {
       this.closing.signal.throwIfAborted();
@@ -80,6 +80,7 @@ export class EngineHandle<Spec extends EngineSpec = EngineSpec> {
       this.client = starting.catch(() => undefined);
       client = await starting;
     }
+    for (const [name, value] of Object.entries(options)) client.setOption(name, value);
     await client.newGame(this.launch.hangTimeoutMs);
     return client;
   }

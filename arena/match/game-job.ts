@@ -5,7 +5,7 @@ import { playerEntries } from '../player.ts';
 import type { GameJob, GameRecord } from './game.ts';
 import { playGame } from './play-game.ts';
 
-const player = v.strictObject({
+export const playerSchema = v.strictObject({
   ...playerEntries,
   timeControl: v.optional(v.strictObject({ baseMs: count, incrementMs: count, moves: v.optional(count) })),
 });
@@ -15,13 +15,15 @@ const adjudication = v.strictObject({
   draw: v.optional(v.strictObject({ cp: count, moves: count, fromMove: count })),
 });
 
+export const rulesSchema = v.strictObject({ maxPlies: count, timeMarginMs: count, adjudication });
+
 export const GAME_JOB: JobKind<GameJob, GameRecord> = {
   name: 'game',
   schema: v.strictObject({
     index: count,
     opening: game,
-    players: v.strictTuple([player, player]),
-    rules: v.strictObject({ maxPlies: count, timeMarginMs: count, adjudication }),
+    players: v.strictTuple([playerSchema, playerSchema]),
+    rules: rulesSchema,
   }),
   run: async (job, slot) => playGame(job, await slot.acquire(job.players)),
 };

@@ -1,6 +1,7 @@
 import { BLACK, type Color, WHITE } from '../../core/chess/pieces.ts';
 import { quote } from '../../core/errors.ts';
 import type { Limits } from '../../core/limits.ts';
+import type { OptionValues } from '../../core/options.ts';
 import type { EngineHandle } from '../../jobs/engine-handle.ts';
 import type { UciClient } from '../../protocol/client/client.ts';
 import { reportedError } from '../../protocol/client/client.ts';
@@ -14,10 +15,17 @@ import { Clock } from './time-control.ts';
 /** An engine whose flag has fallen gets this long to answer, which spares a restart and shows how late it was. */
 const LATE_MOVE_WAIT_MS = 1000;
 
-/** `handles` holds White's engine, then Black's. An engine's fault forfeits the game, and does not throw. */
-export async function playGame(job: GameJob, handles: readonly EngineHandle<Player>[]): Promise<GameRecord> {
+/**
+ * `handles` holds White's engine, then Black's, and `options` what to set in each before this game. An engine's fault
+ * forfeits the game, and does not throw.
+ */
+export async function playGame(
+  job: GameJob,
+  handles: readonly EngineHandle<Player>[],
+  options: readonly OptionValues[] = [],
+): Promise<GameRecord> {
   const game = new GameInPlay(job, handles);
-  return { ...(await game.play()), moves: game.played, engineNames: game.engineNames };
+  return { ...(await game.play(options)), moves: game.played, engineNames: game.engineNames };
 }
 
 class GameInPlay {
@@ -41,11 +49,11 @@ class GameInPlay {
     }
   }
 
-  async play(): Promise<Ending> {
+  async play(options: readonly OptionValues[]): Promise<Ending> {
     const clients: UciClient[] = [];
     for (const color of [WHITE, BLACK]) {
       try {
-        clients[color] = await this.handles[color].newGame();
+        clients[color] = await this.handles[color].newGame(options[color]);
         this.engineNames[color] = clients[color].name;
       } catch (error) {
         return this.forfeitByFailure(color, error);

@@ -2,6 +2,7 @@ import { ERROR_JOB } from '../../arena/analysis/error-job.ts';
 import { BEST_MOVE_JOB, JUDGE_JOB } from '../../arena/analysis/judge.ts';
 import { GAME_JOB } from '../../arena/match/game-job.ts';
 import { ATTEMPT_JOB } from '../../arena/suite/attempt.ts';
+import { PAIR_JOB } from '../../arena/tune/pair-job.ts';
 import { PROBE_JOB } from '../../jobs/probe-job.ts';
 import { allowlistOf } from '../../jobs/queue/allowlist.ts';
 import { CURATE_JOB } from '../../training/datagen/curate/curate-job.ts';
@@ -38,6 +39,7 @@ export const workerCommand = defineCommand(
     const kinds = [
       PROBE_JOB,
       GAME_JOB,
+      PAIR_JOB,
       ATTEMPT_JOB,
       JUDGE_JOB,
       BEST_MOVE_JOB,

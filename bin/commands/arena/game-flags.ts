@@ -1,4 +1,4 @@
-/** `match` and `rate` share these flags for the book, the rules and the PGN. */
+/** The commands that play games share these flags for the book, the rules and the PGN. */
 import type { ArgumentsCamelCase, InferredOptionTypes } from 'yargs';
 import type { GameRules } from '../../../arena/match/game.ts';
 import { quote, UserError } from '../../../core/errors.ts';
@@ -28,7 +28,7 @@ function countsFlag(name: string, form: string, describe: string) {
   });
 }
 
-export const gameFlags = {
+export const conditionFlags = {
   book: textFlag('Openings, as EPD or PGN; without it, 50,000 built-in lines'),
   'book-plies': integerFlag('book-plies', 'Play no more than this of each line of the book', 0),
   seed: { ...seedFlag, describe: 'Seed for the order of the openings' },
@@ -36,6 +36,10 @@ export const gameFlags = {
   'time-margin': { ...integerFlag('time-margin', 'Milliseconds by which a clock may overrun', 0), default: 0 },
   'adjudicate-win': countsFlag('adjudicate-win', 'CP,MOVES', 'a win once both engines see this lead for so long'),
   'adjudicate-draw': countsFlag('adjudicate-draw', 'CP,MOVES,FROM', 'a draw once both see no more, from move FROM'),
+};
+
+export const gameFlags = {
+  ...conditionFlags,
   ...executorFlags,
   pgn: textFlag('Write the games to this file; the same command resumes an interrupted run'),
   ...reportFlags,
@@ -43,9 +47,10 @@ export const gameFlags = {
   json: jsonFlag,
 };
 
+export type ConditionArgs = ArgumentsCamelCase<InferredOptionTypes<typeof conditionFlags>>;
 export type GameArgs = ArgumentsCamelCase<InferredOptionTypes<typeof gameFlags>>;
 
-export function rulesOf({ maxPlies, timeMargin, adjudicateWin: win, adjudicateDraw: draw }: GameArgs): GameRules {
+export function rulesOf({ maxPlies, timeMargin, adjudicateWin: win, adjudicateDraw: draw }: ConditionArgs): GameRules {
   return {
     maxPlies,
     timeMarginMs: timeMargin,

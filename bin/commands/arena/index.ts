@@ -4,5 +4,14 @@ import { errorsCommand } from './errors.ts';
 import { matchCommand } from './match.ts';
 import { rateCommand } from './rate.ts';
 import { suiteCommand } from './suite.ts';
+import { tuneCommand } from './tune.ts';
 
-export const ARENA_COMMANDS = [matchCommand, rateCommand, suiteCommand, errorsCommand, configCommand, doctorCommand];
+export const ARENA_COMMANDS = [
+  matchCommand,
+  rateCommand,
+  tuneCommand,
+  suiteCommand,
+  errorsCommand,
+  configCommand,
+  doctorCommand,
+];

@@ -4,11 +4,13 @@ import { MatchFile } from '../../../arena/match/match-file.ts';
 import type { Game } from '../../../core/chess/game.ts';
 import { UserError } from '../../../core/errors.ts';
 import { fingerprintValue } from '../../../runtime/os/fingerprint.ts';
-import type { GameArgs } from './game-flags.ts';
+import type { ConditionArgs } from './game-flags.ts';
 import { logSkip } from './print.ts';
 
 /** Loads the openings that the flags ask for. `book` is the digest by which a rerun recognises them. */
-export async function chooseOpenings(args: GameArgs): Promise<{ openings: Game[]; book: string }> {
+export async function chooseOpenings(
+  args: ConditionArgs & { pgn?: string },
+): Promise<{ openings: Game[]; book: string }> {
   const { book: path, bookPlies, maxPlies, seed, pgn } = args;
   // The default book's lines take up at most half of `--max-plies`.
   const plies = bookPlies ?? (path === undefined ? maxPlies >> 1 : undefined);
