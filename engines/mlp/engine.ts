@@ -21,6 +21,7 @@ import { handicapFor } from './handicap.ts';
 import { KERNELS_ASSET } from './kernels.ts';
 import { ENCODING_NAMES, readModel } from './model.ts';
 import { ELO, EVALUATOR, LIMIT_STRENGTH, MODEL, QUIESCENCE_DEPTH, SEED } from './options.ts';
+import { applyTuning } from './tuning.ts';
 import { warmedUp } from './warm-up.ts';
 import { fittedWdl } from './wdl.ts';
 
@@ -76,6 +77,7 @@ function searchWith(
   helperThreads?: HelperThreads,
 ): Choice {
   const { options, game } = request;
+  applyTuning(options);
   const pieces = optionValue(options, SHOW_WDL) ? replay(game).pieceCount : undefined;
   const report = (line: Report): void =>
     context.report(pieces ? { ...line, wdl: fittedWdl(line.score, pieces) } : line);

@@ -1,0 +1,127 @@
+/** Builds the commands, the engine worker, each engine and the SIMD kernels into the dist/ of a package's folder. */
+import { chmod, cp, mkdir, readdir, readFile, rm, writeFile } from 'node:fs/promises';
+import { basename, dirname, join } from 'node:path';
+import commonjsModule from '@rollup/plugin-commonjs';
+import jsonModule from '@rollup/plugin-json';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+import asc from 'assemblyscript/asc';
+import { transform } from 'esbuild';
+import { type Plugin, rollup } from 'rollup';
+import { KERNELS_ASSET } from '../../engines/mlp/kernels.ts';
+import manifest from '../../package.json' with { type: 'json' };
+import { UNBUNDLED_PACKAGES } from '../../packaging/installed-packages.ts';
+import { assetPath } from '../../runtime/os/paths.ts';
+import { findTunables } from './tunables.ts';
+import { tuningPlugin } from './tuning.ts';
+
+// These plugins' type declarations describe the CommonJS builds, whose default export lies one level deeper.
+const commonjs = commonjsModule as unknown as typeof commonjsModule.default;
+const json = jsonModule as unknown as typeof jsonModule.default;
+
+/**
+ * With `useDefineForClassFields`, a field that the constructor sets starts as `undefined`, and V8 then checks its type
+ * at every use.
+ */
+const tsconfigRaw = { compilerOptions: { useDefineForClassFields: false } };
+
+/** esbuild only strips the types. Its own bundler would turn `const` into `var`, which slows the search by a third. */
+const stripTypes: Plugin = {
+  name: 'strip-types',
+  async transform(code, id) {
+    if (!id.endsWith('.ts')) return null;
+    return (await transform(code, { loader: 'ts', target: 'node20', sourcefile: id, tsconfigRaw })).code;
+  },
+};
+
+/** The entry of each engine's bundle, by the bundle's name. `separateEngines` finds them. */
+const engineEntries = new Map<string, string>();
+
+/**
+ * Gives each `import('./engine.ts')` a bundle of its own, with its own copy of core/. V8 treats a module's private
+ * constants as constants, but not those that one chunk exports to another.
+ */
+const separateEngines: Plugin = {
+  name: 'separate-engines',
+  resolveDynamicImport(specifier, importer) {
+    if (specifier !== './engine.ts') return null;
+    const name = `engine-${basename(dirname(importer))}`;
+    engineEntries.set(name, join(dirname(importer), specifier));
+    return { id: `./${name}.js`, external: true };
+  },
+};
+
+export async function bundle(root: string, input: Record<string, string>, plugins: Plugin[] = []): Promise<void> {
+  const build = await rollup({
+    input,
+    external: [/^node:/, ...UNBUNDLED_PACKAGES],
+    makeAbsoluteExternalsRelative: false,
+    plugins: [
+      ...plugins,
+      separateEngines,
+      nodeResolve({ exportConditions: ['node'], preferBuiltins: true }),
+      commonjs(),
+      json(),
+      stripTypes,
+    ],
+    onwarn(warning) {
+      if (!/node_modules/.test(warning.id ?? warning.ids?.[0] ?? '')) throw new Error(warning.message);
+    },
+  });
+  await build.write({
+    dir: join(root, 'dist'),
+    format: 'es',
+    chunkFileNames: 'chunk-[name]-[hash].js',
+    generatedCode: 'es2015',
+  });
+  await build.close();
+}
+
+/** `rookery` and each `rookery-<engine>` differ only in the engine that they start with. */
+export async function writeLaunchers(root: string): Promise<void> {
+  for (const [name, path] of Object.entries(manifest.bin)) {
+    const engine = name.split('-')[1];
+    const source = `#!/usr/bin/env node\nimport { main } from './main.js';\n\nawait main(${JSON.stringify(engine) ?? ''});\n`;
+    await writeFile(join(root, path), source);
+    await chmod(join(root, path), 0o755);
+  }
+}
+
+/** A file named `*.worker.ts` is a thread's entry, and becomes `dist/*.worker.js`. */
+async function workerEntries(): Promise<Record<string, string>> {
+  const { include: folders } = JSON.parse(await readFile(assetPath('tsconfig.json'), 'utf8')) as { include: string[] };
+  const entries: Record<string, string> = {};
+  for (const folder of folders.map(assetPath)) {
+    const files = await readdir(folder, { recursive: true }).catch(() => []);
+    for (const file of files.filter((name) => name.endsWith('.worker.ts'))) {
+      entries[basename(file, '.ts')] = join(folder, file);
+    }
+  }
+  return entries;
+}
+
+async function compileKernels(root: string): Promise<void> {
+  const { error, stderr } = await asc.main([
+    'engines/mlp/assembly/kernels.ts',
+    ...['--baseDir', assetPath('.'), '--outFile', join(root, KERNELS_ASSET)],
+    ...['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--importMemory'],
+  ]);
+  if (error) throw new Error(`the kernels did not compile:\n${stderr}`);
+}
+
+/** Empties dist/ first. */
+export async function buildPrograms(root: string, isTuning: boolean): Promise<void> {
+  const plugins = isTuning ? [tuningPlugin(findTunables(assetPath('core')))] : [];
+  await rm(join(root, 'dist'), { recursive: true, force: true });
+  await mkdir(join(root, 'dist'), { recursive: true });
+  await bundle(root, { main: assetPath('bin/main.ts'), ...(await workerEntries()) }, plugins);
+  for (const [name, entry] of engineEntries) await bundle(root, { [name]: entry }, plugins);
+  await compileKernels(root);
+}
+
+/** Makes a copy of mlp for tuning. It has its own model, so that work in the checkout cannot disturb a long run. */
+export async function buildTuningCopy(root: string): Promise<void> {
+  await buildPrograms(root, true);
+  for (const path of ['package.json', 'books', 'models'])
+    await cp(assetPath(path), join(root, path), { recursive: true });
+  await writeLaunchers(root);
+}
