@@ -1,5 +1,6 @@
-import { BLACK, type Color, KING, KNIGHT, PAWN, ROOK, WHITE } from '../../chess/pieces.ts';
-import { ANY_PIECE, bitboardOf, type Position } from '../../chess/position.ts';
+import { BLACK, type Color, WHITE } from '../../chess/pieces.ts';
+import type { Position } from '../../chess/position.ts';
+import { hashOfPawns, hashOfPieces } from './feature-hashes.ts';
 import { applyGravity } from './history.ts';
 import { tunable } from './tunable.ts';
 
@@ -42,27 +43,14 @@ export class CorrectionHistory {
   }
 }
 
-function pawnsIndex({ bitboards, side }: Position): number {
-  const white = bitboardOf(WHITE, PAWN);
-  const black = bitboardOf(BLACK, PAWN);
-  return (slotOf(bitboards[white], bitboards[white + 1], bitboards[black], bitboards[black + 1]) << 1) | side;
+function pawnsIndex(position: Position): number {
+  return indexOf(0, hashOfPawns(position), position.side);
 }
 
-function piecesIndex({ bitboards, side }: Position, color: Color): number {
-  const lo = bitboardOf(color, ANY_PIECE);
-  const hi = lo + 1;
-  // The hash covers where the pieces stand, and enough of their types to tell most placements apart.
-  const slot = slotOf(
-    bitboards[lo] ^ bitboards[lo + 2 * PAWN],
-    bitboards[hi] ^ bitboards[hi + 2 * PAWN],
-    bitboards[lo + 2 * KNIGHT] | bitboards[lo + 2 * ROOK],
-    bitboards[hi + 2 * KNIGHT] | bitboards[hi + 2 * ROOK] | bitboards[hi + 2 * KING],
-  );
-  return ((1 + color) << (SLOT_BITS + 1)) | (slot << 1) | side;
+function piecesIndex(position: Position, color: Color): number {
+  return indexOf(1 + color, hashOfPieces(position, color), position.side);
 }
 
-/** Hashing the bitboards costs less than keeping three more keys through every move. The factors are any odd ones. */
-function slotOf(a: number, b: number, c: number, d: number): number {
-  const sum = Math.imul(a, 0x2c1b3c6d) + Math.imul(b, 0x297a2d39) + Math.imul(c, 0x5bd1e995) + Math.imul(d, 0x68e31da5);
-  return Math.imul(sum ^ (sum >>> 15), 0x3c6ef373) >>> (32 - SLOT_BITS);
+function indexOf(feature: number, hash: number, side: Color): number {
+  return (feature << (SLOT_BITS + 1)) | ((hash >>> (32 - SLOT_BITS)) << 1) | side;
 }

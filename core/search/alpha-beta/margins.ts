@@ -56,7 +56,7 @@ export function lmpThreshold(depth: number, isImproving: boolean): number {
 }
 
 export const HISTORY_PRUNING_MAX_DEPTH = 4;
-export const BAD_HISTORY_PER_DEPTH = tunable(-1500, -5000, -300, 200);
+export const BAD_HISTORY_PER_DEPTH = tunable(-1800, -5000, -300, 200);
 
 // SEE pruning skips a move that loses more than this.
 export const NOISY_LOSS_PER_DEPTH = tunable(-95, -200, -30, 8);
@@ -70,7 +70,7 @@ export const PV_REDUCTION_RELIEF = tunable(64, 0, 160, 8);
 export const CUT_NODE_REDUCTION = tunable(64, 0, 200, 10);
 export const NOT_IMPROVING_REDUCTION = tunable(48, 0, 128, 8);
 /** A move is reduced by this much less for each 4096 of its history score. */
-export const HISTORY_REDUCTION_RELIEF = tunable(64, 16, 128, 6);
+export const HISTORY_REDUCTION_RELIEF = tunable(52, 16, 128, 6);
 export const NOISY_REDUCTION_RELIEF = tunable(80, 0, 160, 8);
 // These two are in hundredths.
 export const REDUCTION_BASE = tunable(80, 0, 200, 10);

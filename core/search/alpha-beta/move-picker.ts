@@ -5,7 +5,7 @@ import { generateMoves, isNoisy, NOISY_MOVES, QUIET_MOVES } from '../../chess/mo
 import { PIECE_VALUES, QUEEN, typeOf } from '../../chess/pieces.ts';
 import type { Position } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
-import type { History, MoveContext } from './history.ts';
+import { type History, type MoveContext, pieceToOf } from './history.ts';
 import { tunable } from './tunable.ts';
 
 const TT_MOVE = 0;
@@ -142,7 +142,8 @@ export class MovePicker {
       const type = typeOf(position.board[moveFrom(move)]);
       const fled = context.threats.against(type, moveFrom(move)) - context.threats.against(type, moveTo(move));
       const score =
-        history.quietScore(position, move, context) + Math.imul(fled, THREAT_PER_CENTIPAWN * PIECE_VALUES[type]);
+        history.quietScore(context, move, pieceToOf(position, move)) +
+        Math.imul(fled, THREAT_PER_CENTIPAWN * PIECE_VALUES[type]);
       // A quarter of the score fits 16 bits.
       moves[index] = move | ((score >> 2) << 16);
     }

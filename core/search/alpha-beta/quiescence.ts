@@ -62,6 +62,8 @@ export class Quiescence {
     this.aborted = false;
     for (const entry of this.stack) entry.picker.killer = NO_MOVE;
     this.table.startSearch();
+    this.stack[0].context.follow(this.stack[0].context, NO_PIECE_TO);
+    this.stack[0].context.prepare(root);
     this.evaluator.reset?.(root);
     this.stack[0].staticEval = this.corrected(this.rawEval(false));
   }

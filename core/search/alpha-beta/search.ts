@@ -5,7 +5,8 @@ import { KING, PAWN } from '../../chess/pieces.ts';
 import { ANY_PIECE, bitboardOf } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
 import { DRAW, flip, INFINITE, isMate, MATE, MAX_EVALUATION } from '../score.ts';
-import { historyBonus } from './history.ts';
+import { pieceToOf } from './history.ts';
+import { learnFromCutoff, learnFromEvaluation, learnFromFailLow } from './history-updates.ts';
 import * as margins from './margins.ts';
 import { Quiescence } from './quiescence.ts';
 import type { StackEntry } from './stack.ts';
@@ -18,6 +19,7 @@ export class AlphaBeta extends Quiescence {
   /** Scores one root move, which has `moveCount` moves before it. Afterwards `replies` gives the rest of its PV. */
   searchRootMove(move: Move, moveCount: number, depth: number, alpha: number, beta: number): number {
     this.rootDepth = depth;
+    this.stack[0].moveCount = moveCount + 1;
     const mayReduce = moveCount > 2 && !isNoisy(this.position, move);
     const reduction = mayReduce ? margins.lateMoveReduction(depth, moveCount, true, -margins.PV_REDUCTION_RELIEF) : 0;
     return this.searchMove(move, moveCount === 0, depth - 1, reduction, 0, alpha, beta, false);
@@ -29,9 +31,10 @@ export class AlphaBeta extends Quiescence {
 
   /** A cut node is a node at which some move is expected to fail high. */
   private search(nominalDepth: number, ply: number, alphaIn: number, betaIn: number, cutNode: boolean): number {
-    const { position, table } = this;
+    const { position, table, history } = this;
     const { inCheck } = position;
     const entry = this.stack[ply];
+    const parent = this.stack[ply - 1];
     const isSingularSearch = entry.excludedMove !== NO_MOVE;
     // 1. Check extension: a side in check is searched a ply deeper. At the horizon, quiescence takes over.
     let depth = inCheck && !isSingularSearch ? nominalDepth + 1 : nominalDepth;
@@ -48,8 +51,11 @@ export class AlphaBeta extends Quiescence {
     const ttHit = table.probe(position);
     const ttMove = ttHit && !isSingularSearch ? table.move : NO_MOVE;
     const ttScore = table.score(ply);
-    if (ttHit && !isSingularSearch && !isPv && table.depth >= depth && table.allowsCutoff(ttScore, beta))
+    if (ttHit && !isSingularSearch && !isPv && table.depth >= depth && table.allowsCutoff(ttScore, beta)) {
+      if (ttScore >= beta && ttMove !== NO_MOVE && !isNoisy(position, ttMove))
+        learnFromCutoff(history, position, entry, ttMove, 0, depth, 0);
       return ttScore;
+    }
     const ttMoveFailedHigh =
       ttMove !== NO_MOVE && table.isLowerBound && table.depth >= depth - margins.SINGULAR_DEPTH_SLACK;
 
@@ -58,6 +64,8 @@ export class AlphaBeta extends Quiescence {
     entry.staticEval = staticEval;
     const isImproving = ply >= 2 && staticEval > this.stack[ply - 2].staticEval;
     this.stack[ply + 1].picker.killer = NO_MOVE;
+    const followsQuiet = entry.lastQuietMove !== NO_MOVE && !isSingularSearch;
+    if (followsQuiet) learnFromEvaluation(history, parent, entry);
 
     if (!isSingularSearch && !entry.isVerifying && !isPv && !inCheck && !isMate(beta)) {
       const estimate = ttHit && !isMate(ttScore) && table.allowsCutoff(ttScore, staticEval) ? ttScore : staticEval;
@@ -68,6 +76,7 @@ export class AlphaBeta extends Quiescence {
       // 5. Null move pruning: if even passing holds beta, a real move will.
       if (depth >= margins.NULL_MOVE_MIN_DEPTH && estimate >= beta && this.canNullMove()) {
         const reduction = margins.nullMoveReduction(depth, estimate - beta);
+        this.stack[ply + 1].lastQuietMove = NO_MOVE;
         this.makeNullMove(ply);
         const score = flip(this.search(depth - reduction, ply + 1, flip(beta), 1 - beta, !cutNode));
         position.undo();
@@ -111,18 +120,18 @@ export class AlphaBeta extends Quiescence {
     let searchedCount = 0;
     for (let move = picker.pick(position); move !== NO_MOVE; move = picker.pick(position)) {
       if (move === entry.excludedMove) continue;
-      moveCount++;
+      entry.moveCount = ++moveCount;
       const isQuiet = !isNoisy(position, move);
       if (isQuiet) entry.context.prepare(position);
       let reduction = 0;
       // Pruning waits until some move has escaped mate, since a skipped defence would make a false mate.
       if (bestScore >= -MAX_EVALUATION) {
-        const history = isQuiet ? this.history.quietScore(position, move, entry.context) : 0;
+        const moveHistory = isQuiet ? history.quietScore(entry.context, move, pieceToOf(position, move)) : 0;
         if (moveCount >= lmpThreshold) picker.keepToChecks();
         // A check is never skipped: an attack is mostly checks that lose material, from positions that look bad.
         const isCheck = givesDirectCheck(position, move);
-        if (!isCheck && this.shouldPrune(entry, move, isQuiet, history, depth, moveCount, alpha)) continue;
-        const reductionAdjustment = nodeReduction - ((history * margins.HISTORY_REDUCTION_RELIEF) >> 12);
+        if (!isCheck && this.shouldPrune(entry, move, isQuiet, moveHistory, depth, moveCount, alpha)) continue;
+        const reductionAdjustment = nodeReduction - ((moveHistory * margins.HISTORY_REDUCTION_RELIEF) >> 12);
         if (moveCount > (isPv ? 2 : 1))
           reduction = margins.lateMoveReduction(depth, moveCount, isQuiet, reductionAdjustment);
       }
@@ -137,7 +146,8 @@ export class AlphaBeta extends Quiescence {
         if (isPv) entry.updatePv(move, this.stack[ply + 1]);
       }
       if (score >= beta) {
-        this.updateHistories(entry, move, isQuiet, depth, searchedCount);
+        if (isQuiet) picker.killer = move;
+        learnFromCutoff(history, position, entry, move, searchedCount, depth, score - beta);
         break;
       }
       searchedMoves[searchedCount++] = move;
@@ -151,6 +161,7 @@ export class AlphaBeta extends Quiescence {
     // 9. Update the correction history, unless the best move is a capture, whose gain is no error of the evaluation.
     // Then store the result in the transposition table.
     const bound = bestScore >= beta ? LOWER_BOUND : bestMove === NO_MOVE ? UPPER_BOUND : EXACT;
+    if (bound === UPPER_BOUND && followsQuiet) learnFromFailLow(history, parent, entry, depth, bestScore);
     const refutesEvaluation = (bound & (bestScore > staticEval ? LOWER_BOUND : UPPER_BOUND)) !== 0;
     if (refutesEvaluation && !inCheck && !isMate(bestScore) && (bestMove === NO_MOVE || !isNoisy(position, bestMove))) {
       this.correction.record(position, depth, bestScore - staticEval);
@@ -186,6 +197,7 @@ export class AlphaBeta extends Quiescence {
     cutNode: boolean,
   ): number {
     const isPv = beta - alpha > 1;
+    this.stack[ply + 1].lastQuietMove = isNoisy(this.position, move) ? NO_MOVE : move;
     this.play(move, ply);
     let score = INFINITE;
     if (reduction > 0) score = flip(this.search(depth - reduction, ply + 1, -1 - alpha, flip(alpha), true));
@@ -219,21 +231,6 @@ export class AlphaBeta extends Quiescence {
       return true;
     }
     return !seeGe(position, move, Math.imul(margins.QUIET_LOSS_PER_SQUARED_DEPTH, reducedDepth * reducedDepth));
-  }
-
-  /** Rewards the move that failed high, and penalises those before it. A capture leaves the quiet history alone. */
-  private updateHistories(entry: StackEntry, move: Move, isQuiet: boolean, depth: number, searchedCount: number): void {
-    const { position, history } = this;
-    const { searchedMoves, context } = entry;
-    const bonus = historyBonus(depth);
-    if (isQuiet) {
-      entry.picker.killer = move;
-      history.updateQuiet(position, move, context, bonus);
-    } else history.updateNoisy(position, move, bonus);
-    for (let index = 0; index < searchedCount; index++) {
-      if (isNoisy(position, searchedMoves[index])) history.updateNoisy(position, searchedMoves[index], -bonus);
-      else if (isQuiet) history.updateQuiet(position, searchedMoves[index], context, -bonus);
-    }
   }
 
   /** Two null moves never follow each other, and a side with only pawns makes none, since it is often in zugzwang. */

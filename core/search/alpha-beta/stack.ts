@@ -17,6 +17,10 @@ export class StackEntry {
   pvLength = 0;
   /** The static evaluation includes the correction history, and is for the side to move. */
   staticEval = NO_EVALUATION;
+  /** This is the move into the node if that was quiet, and otherwise `NO_MOVE`. */
+  lastQuietMove: Move = NO_MOVE;
+  /** The node has come to this many moves, including the one being searched. */
+  moveCount = 0;
   /** A singular search leaves this move out. */
   excludedMove: Move = NO_MOVE;
   /** Null moves are off at this node while real moves verify a null-move cutoff. */
