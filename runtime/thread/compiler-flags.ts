@@ -33,10 +33,17 @@ function setBudget(bytes: number): void {
   if (IS_NODE_20) setFlagsFromString(`--interrupt-budget=${bytes}`);
 }
 
-/** Call before an engine's thread starts. The flags are for the whole process. */
-export function tuneCompiler(loaded: Promise<unknown>): void {
-  if (!isMainThread) return;
+/**
+ * Call on an engine's thread, before the engine loads. The flags are for the whole process. Setting them before the
+ * thread starts would slow its start, since V8 accepts Node's precompiled modules only under the flags they were made with.
+ */
+export function raiseInliningBudgets(): void {
   setFlagsFromString([...INLINING_FLAGS, ...ALLOCATOR_FLAGS].join(' '));
+}
+
+/** Call before an engine's thread starts. V8 optimises eagerly until the engine has loaded and warmed up. */
+export function optimiseEagerlyUntil(loaded: Promise<unknown>): void {
+  if (!isMainThread) return;
   setBudget(USUAL_BUDGET);
   enginesLoading++;
   const settle = (): void => {

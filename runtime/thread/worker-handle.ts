@@ -5,7 +5,7 @@ import type { Choice, Report, ThinkRequest } from '../../core/engine.ts';
 import { quote, UserError } from '../../core/errors.ts';
 import { cannotLoad, describeThrown } from '../../core/plugin/plugin.ts';
 import { IMPORT_TIMED_OUT, IMPORT_TIMEOUT_MS } from '../node/plugin-import.ts';
-import { tuneCompiler } from './compiler-flags.ts';
+import { optimiseEagerlyUntil } from './compiler-flags.ts';
 import { CLOSE_ID, type FromWorker, LOAD_ID, type SearchSignals, type ToWorker, type WorkerData } from './messages.ts';
 import { NativeGate } from './native-gate.ts';
 
@@ -45,7 +45,7 @@ export class WorkerHandle {
       },
       () => {},
     );
-    tuneCompiler(this.loaded);
+    optimiseEagerlyUntil(this.loaded);
     // The engine's output must not reach this process's stdout unchanged, where it could pass for UCI.
     this.worker = new Worker(entry, { workerData: { ...data, entry, gate: this.gate.buffer }, stdout: true });
     this.worker.once('exit', this.gate.holdProcessExit());

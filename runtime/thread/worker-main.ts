@@ -8,6 +8,7 @@ import type { OptionValues } from '../../core/options.ts';
 import { createPluginEngine } from '../../core/plugin/plugin-engine.ts';
 import { nodeHost } from '../node/host.ts';
 import { captureOutput } from './captured-output.ts';
+import { raiseInliningBudgets } from './compiler-flags.ts';
 import { startHelpers } from './helper-threads.ts';
 import { CLOSE_ID, type FromWorker, LOAD_ID, SearchSignals, type ToWorker, type WorkerData } from './messages.ts';
 import { NativeGate } from './native-gate.ts';
@@ -71,6 +72,7 @@ export async function serveEngine(findEngine: (name: string) => EngineDefinition
   const options = { ...given, ...origin?.fixedOptions };
   const requests = on(parentPort as MessagePort, 'message') as AsyncIterable<[ToWorker]>;
   const allowOutputAgain = captureOutput(notify);
+  raiseInliningBudgets();
   let engine!: Engine;
   await answer(LOAD_ID, async () => {
     const host = threadHost(workerData);
