@@ -16,8 +16,10 @@ export async function main(first: string | PackagedEngine = ENGINES[0].name): Pr
   try {
     if (typeof first !== 'string') addPackagedEngine(first);
     const { args, engine } = await applyPlugins(process.argv.slice(2), typeof first === 'string' ? first : first.name);
-    // A GUI is waiting for `uciok`, so the command-line parser is not loaded unless there are arguments.
-    if (args.length === 0) serveUci({ engine: findEngine(engine), options: {} });
+    // A GUI is waiting for `uciok`, so the command-line parser is not loaded for `rookery` or `rookery uci [engine]`.
+    const [command = 'uci', name = engine, ...rest] = args;
+    const isPlainUci = command === 'uci' && rest.length === 0 && ENGINES.some((known) => known.name === name);
+    if (isPlainUci) serveUci({ engine: findEngine(name), options: {} });
     else await (await import('./cli.ts')).runCli(args, engine);
   } catch (error) {
     if (isStdoutFailure(error)) return;
