@@ -3,8 +3,9 @@
  * it carries, once for each build, and starts the unpacked copy.
  */
 import { randomUUID } from 'node:crypto';
-import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, realpathSync, renameSync, rmSync, statSync, writeFile, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
+import { uptime } from 'node:os';
 import { dirname, join, sep } from 'node:path';
 import { getAsset, getRawAsset } from 'node:sea';
 import { pathToFileURL } from 'node:url';
@@ -22,8 +23,20 @@ export interface PayloadIndex {
 
 const index: PayloadIndex = JSON.parse(getAsset('index', 'utf8'));
 
-function isIntact(path: string, bytes: number, checksum: number): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.size === bytes && crc32(readFileSync(path)) === checksum;
+/** This empty file is written once every unpacked file has been read and found intact. */
+const CHECKED_MARK = 'checked';
+
+/** Reading all the files would be most of the time to `uciok`, so one that has not changed since `checkedAt` is trusted. */
+function isIntact(path: string, bytes: number, checksum: number, checkedAt = 0): boolean {
+  const stats = statSync(path, { throwIfNoEntry: false });
+  return stats?.size === bytes && (stats.ctimeMs < checkedAt || crc32(readFileSync(path)) === checksum);
+}
+
+/** A check from before the machine last started does not count, since a power cut can damage a file and keep its date. */
+function lastCheckOf(folder: string): number {
+  const checkedAt = statSync(join(folder, CHECKED_MARK), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  const age = Date.now() - checkedAt;
+  return age >= 0 && age < 1000 * uptime() ? checkedAt : 0;
 }
 
 /**
@@ -33,10 +46,11 @@ function isIntact(path: string, bytes: number, checksum: number): boolean {
 function unpackInto(folder: string): string {
   let payload: Buffer | undefined;
   let end = 0;
+  const checkedAt = lastCheckOf(folder);
   for (const [name, bytes, checksum] of index.files) {
     const path = join(folder, name);
     end += bytes;
-    if (isIntact(path, bytes, checksum)) continue;
+    if (isIntact(path, bytes, checksum, checkedAt)) continue;
     payload ??= gunzipSync(getRawAsset('payload') as ArrayBuffer);
     const draft = `${path}.${randomUUID()}`;
     mkdirSync(dirname(path), { recursive: true });
@@ -49,6 +63,8 @@ function unpackInto(folder: string): string {
       if (!isIntact(path, bytes, checksum)) throw error;
     }
   }
+  // The error is ignored, since a folder that is read-only still serves.
+  if (checkedAt === 0) writeFile(join(folder, CHECKED_MARK), '', () => {});
   return folder;
 }
 
