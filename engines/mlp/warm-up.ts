@@ -17,7 +17,8 @@ const RARE_POSITIONS = [
   '8/2b5/3k4/3n4/8/3K1N2/3B4/8 w - - 0 70',
 ];
 const RARE_NODES = 1500;
-const BENCH_NODES = 5000;
+/** With half as many, the first moves of a game are slower. More would only delay `readyok`. */
+const BENCH_NODES = 3000;
 
 /** The engine must think synchronously. */
 export function warmedUp(engine: Engine, options: OptionValues): Engine {
