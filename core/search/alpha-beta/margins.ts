@@ -1,4 +1,4 @@
-/** The margins by which the search prunes, reduces and extends. Scores are in centipawns, and depths in plies. */
+/** The margins by which the search prunes and extends. Scores are in centipawns, and depths in plies. */
 import { INFINITE, MAX_EVALUATION } from '../score.ts';
 import { tunable } from './tunable.ts';
 
@@ -64,34 +64,6 @@ export const QUIET_LOSS_PER_SQUARED_DEPTH = tunable(-25, -60, -5, 3);
 
 /** Delta pruning in quiescence expects at most this gain from a capture that wins no material. */
 export const DELTA_MARGIN = tunable(90, 20, 250, 10);
-
-// Reductions are summed in 64ths of a ply.
-export const PV_REDUCTION_RELIEF = tunable(64, 0, 160, 8);
-export const CUT_NODE_REDUCTION = tunable(64, 0, 200, 10);
-export const NOT_IMPROVING_REDUCTION = tunable(48, 0, 128, 8);
-/** A move is reduced by this much less for each 4096 of its history score. */
-export const HISTORY_REDUCTION_RELIEF = tunable(52, 16, 128, 6);
-export const NOISY_REDUCTION_RELIEF = tunable(80, 0, 160, 8);
-// These two are in hundredths.
-export const REDUCTION_BASE = tunable(80, 0, 200, 10);
-export const REDUCTION_DIVISOR = tunable(230, 150, 400, 12);
-
-const LOGARITHMS = Float64Array.from({ length: 64 }, (_, count) => Math.log(count || 1));
-
-/**
- * Late move reductions: a move far down the order rarely proves best. `reductionAdjustment` is added, in 64ths of a ply.
- * The result is in plies, and leaves the move a depth of at least one.
- */
-export function lateMoveReduction(
-  depth: number,
-  moveCount: number,
-  isQuiet: boolean,
-  reductionAdjustment: number,
-): number {
-  const lateness = LOGARITHMS[Math.min(depth, 63)] * LOGARITHMS[Math.min(moveCount, 63)];
-  const late = (64 * (REDUCTION_BASE / 100 + lateness / (REDUCTION_DIVISOR / 100))) | 0;
-  return Math.max(0, Math.min(depth - 2, (late + reductionAdjustment - (isQuiet ? 0 : NOISY_REDUCTION_RELIEF)) >> 6));
-}
 
 /** A null-move cutoff is verified from this reduced depth on. Zugzwang is rare for a side with more than two pieces. */
 export function nullMoveVerificationDepth(pieces: number): number {

@@ -9,7 +9,7 @@ import { CorrectionHistory } from './correction-history.ts';
 import { History, NO_PIECE_TO, pieceToOf } from './history.ts';
 import * as margins from './margins.ts';
 import { NO_EVALUATION, StackEntry } from './stack.ts';
-import { LOWER_BOUND, type TranspositionTable, UPPER_BOUND } from './transposition-table.ts';
+import { LOWER_BOUND, type TranspositionTable, UPPER_BOUND, WAS_PV } from './transposition-table.ts';
 
 /** This many nodes take less than a millisecond. */
 const NODES_PER_POLL = 512;
@@ -60,7 +60,10 @@ export class Quiescence {
     this.nodesPerPoll = this.evaluator.mayBeSlow ? 1 : NODES_PER_POLL;
     this.nodesUntilPoll = this.nodesPerPoll;
     this.aborted = false;
-    for (const entry of this.stack) entry.picker.killer = NO_MOVE;
+    for (const entry of this.stack) {
+      entry.picker.killer = NO_MOVE;
+      entry.cutoffs = 0;
+    }
     this.table.startSearch();
     this.stack[0].context.follow(this.stack[0].context, NO_PIECE_TO);
     this.stack[0].context.prepare(root);
@@ -80,6 +83,8 @@ export class Quiescence {
       const score = table.score(ply);
       if (table.allowsCutoff(score, beta)) return score;
     }
+
+    const pvFlag = ttHit && table.wasPv ? WAS_PV : 0;
 
     // A side may decline every capture ("stand pat"), unless it is in check.
     const { inCheck } = position;
@@ -112,7 +117,15 @@ export class Quiescence {
       // One way out of check shows that this is no mate.
       if (bestScore >= -MAX_EVALUATION) picker.skipQuietMoves();
     }
-    table.store(position, bestMove, rawEval, bestScore, bestScore >= beta ? LOWER_BOUND : UPPER_BOUND, 0, ply);
+    table.store(
+      position,
+      bestMove,
+      rawEval,
+      bestScore,
+      (bestScore >= beta ? LOWER_BOUND : UPPER_BOUND) | pvFlag,
+      0,
+      ply,
+    );
     return bestScore;
   }
 
@@ -128,7 +141,7 @@ export class Quiescence {
     if (this.position.inCheck) return NO_EVALUATION;
     if (ttHit && !this.evaluator.readsClock) return this.table.evaluation;
     const evaluation = belowMate(this.evaluator.evaluate(this.position));
-    this.table.storeEvaluation(this.position, evaluation);
+    if (!ttHit) this.table.storeEvaluation(this.position, evaluation);
     return evaluation;
   }
 

@@ -9,8 +9,9 @@ import { pieceToOf } from './history.ts';
 import { learnFromCutoff, learnFromEvaluation, learnFromFailLow } from './history-updates.ts';
 import * as margins from './margins.ts';
 import { Quiescence } from './quiescence.ts';
-import type { StackEntry } from './stack.ts';
-import { EXACT, LOWER_BOUND, UPPER_BOUND } from './transposition-table.ts';
+import * as reductions from './reductions.ts';
+import { NO_EVALUATION, type StackEntry } from './stack.ts';
+import { EXACT, LOWER_BOUND, UPPER_BOUND, WAS_PV } from './transposition-table.ts';
 
 /** Principal variation search (PVS) below the root. Scores are for the side to move, and fail soft. It never allocates. */
 export class AlphaBeta extends Quiescence {
@@ -20,9 +21,15 @@ export class AlphaBeta extends Quiescence {
   searchRootMove(move: Move, moveCount: number, depth: number, alpha: number, beta: number): number {
     this.rootDepth = depth;
     this.stack[0].moveCount = moveCount + 1;
+    if (moveCount === 0) this.stack[2].cutoffs = 0;
     const mayReduce = moveCount > 2 && !isNoisy(this.position, move);
-    const reduction = mayReduce ? margins.lateMoveReduction(depth, moveCount, true, -margins.PV_REDUCTION_RELIEF) : 0;
-    return this.searchMove(move, moveCount === 0, depth - 1, reduction, 0, alpha, beta, false);
+    const reduction = mayReduce
+      ? reductions.inPlies(
+          reductions.baseReduction(depth, moveCount, true) + reductions.nodeReduction(true, true, false, true, false),
+          depth,
+        )
+      : 0;
+    return this.searchMove(move, moveCount === 0, depth - 1, reduction, 0, alpha, beta, alpha, false);
   }
 
   replies(): Move[] {
@@ -35,6 +42,7 @@ export class AlphaBeta extends Quiescence {
     const { inCheck } = position;
     const entry = this.stack[ply];
     const parent = this.stack[ply - 1];
+    const child = this.stack[ply + 1];
     const isSingularSearch = entry.excludedMove !== NO_MOVE;
     // 1. Check extension: a side in check is searched a ply deeper. At the horizon, quiescence takes over.
     let depth = inCheck && !isSingularSearch ? nominalDepth + 1 : nominalDepth;
@@ -56,6 +64,7 @@ export class AlphaBeta extends Quiescence {
         learnFromCutoff(history, position, entry, ttMove, 0, depth, 0);
       return ttScore;
     }
+    const wasPv = isPv || (ttHit && table.wasPv);
     const ttMoveFailedHigh =
       ttMove !== NO_MOVE && table.isLowerBound && table.depth >= depth - margins.SINGULAR_DEPTH_SLACK;
 
@@ -63,7 +72,12 @@ export class AlphaBeta extends Quiescence {
     const staticEval = this.corrected(rawEval);
     entry.staticEval = staticEval;
     const isImproving = ply >= 2 && staticEval > this.stack[ply - 2].staticEval;
-    this.stack[ply + 1].picker.killer = NO_MOVE;
+    child.picker.killer = NO_MOVE;
+    this.stack[ply + 2].cutoffs = 0;
+    if (entry.reduction > 0 && !inCheck && parent.staticEval !== NO_EVALUATION) {
+      depth += reductions.hindsightExtension(entry.reduction, staticEval + parent.staticEval, depth);
+    }
+    entry.reduction = 0;
     const followsQuiet = entry.lastQuietMove !== NO_MOVE && !isSingularSearch;
     if (followsQuiet) learnFromEvaluation(history, parent, entry);
 
@@ -76,7 +90,7 @@ export class AlphaBeta extends Quiescence {
       // 5. Null move pruning: if even passing holds beta, a real move will.
       if (depth >= margins.NULL_MOVE_MIN_DEPTH && estimate >= beta && this.canNullMove()) {
         const reduction = margins.nullMoveReduction(depth, estimate - beta);
-        this.stack[ply + 1].lastQuietMove = NO_MOVE;
+        child.lastQuietMove = NO_MOVE;
         this.makeNullMove(ply);
         const score = flip(this.search(depth - reduction, ply + 1, flip(beta), 1 - beta, !cutNode));
         position.undo();
@@ -109,10 +123,8 @@ export class AlphaBeta extends Quiescence {
     // 8. The move loop, with late move pruning (LMP), futility and SEE pruning, and late move reductions (LMR).
     const { picker, searchedMoves } = entry;
     picker.start(ttMove, false);
-    const nodeReduction =
-      (isPv ? -margins.PV_REDUCTION_RELIEF : 0) +
-      (cutNode ? margins.CUT_NODE_REDUCTION : 0) +
-      (isImproving ? 0 : margins.NOT_IMPROVING_REDUCTION);
+    const hasNoisyTtMove = ttMove !== NO_MOVE && isNoisy(position, ttMove);
+    const nodeReduction = reductions.nodeReduction(isPv, wasPv, cutNode, isImproving, hasNoisyTtMove);
     const lmpThreshold = margins.lmpThreshold(depth, isImproving);
     let bestScore = -INFINITE;
     let bestMove = NO_MOVE;
@@ -126,26 +138,42 @@ export class AlphaBeta extends Quiescence {
       let reduction = 0;
       // Pruning waits until some move has escaped mate, since a skipped defence would make a false mate.
       if (bestScore >= -MAX_EVALUATION) {
-        const moveHistory = isQuiet ? history.quietScore(entry.context, move, pieceToOf(position, move)) : 0;
+        const moveHistory = isQuiet
+          ? history.quietScore(entry.context, move, pieceToOf(position, move))
+          : history.noisyScore(position, move);
         if (moveCount >= lmpThreshold) picker.keepToChecks();
         // A check is never skipped: an attack is mostly checks that lose material, from positions that look bad.
         const isCheck = givesDirectCheck(position, move);
         if (!isCheck && this.shouldPrune(entry, move, isQuiet, moveHistory, depth, moveCount, alpha)) continue;
-        const reductionAdjustment = nodeReduction - ((moveHistory * margins.HISTORY_REDUCTION_RELIEF) >> 12);
-        if (moveCount > (isPv ? 2 : 1))
-          reduction = margins.lateMoveReduction(depth, moveCount, isQuiet, reductionAdjustment);
+        if (moveCount > (isPv ? 2 : 1)) {
+          const ownTerms =
+            reductions.baseReduction(depth, moveCount, isQuiet) +
+            reductions.moveReduction(isQuiet, moveHistory, child.cutoffs);
+          reduction = reductions.inPlies(nodeReduction + ownTerms, depth);
+        }
       }
 
       const childDepth = depth - 1 + (move === ttMove ? extension : 0);
-      const score = this.searchMove(move, searchedCount === 0, childDepth, reduction, ply, alpha, beta, cutNode);
+      const score = this.searchMove(
+        move,
+        searchedCount === 0,
+        childDepth,
+        reduction,
+        ply,
+        alpha,
+        beta,
+        bestScore,
+        cutNode,
+      );
       if (this.aborted) return DRAW;
       if (score > bestScore) bestScore = score;
       if (score > alpha) {
         alpha = score;
         bestMove = move;
-        if (isPv) entry.updatePv(move, this.stack[ply + 1]);
+        if (isPv) entry.updatePv(move, child);
       }
       if (score >= beta) {
+        entry.cutoffs++;
         if (isQuiet) picker.killer = move;
         learnFromCutoff(history, position, entry, move, searchedCount, depth, score - beta);
         break;
@@ -166,7 +194,7 @@ export class AlphaBeta extends Quiescence {
     if (refutesEvaluation && !inCheck && !isMate(bestScore) && (bestMove === NO_MOVE || !isNoisy(position, bestMove))) {
       this.correction.record(position, depth, bestScore - staticEval);
     }
-    table.store(position, bestMove, rawEval, bestScore, bound, depth, ply);
+    table.store(position, bestMove, rawEval, bestScore, wasPv ? bound | WAS_PV : bound, depth, ply);
     return bestScore;
   }
 
@@ -194,17 +222,25 @@ export class AlphaBeta extends Quiescence {
     ply: number,
     alpha: number,
     beta: number,
+    bestScore: number,
     cutNode: boolean,
   ): number {
     const isPv = beta - alpha > 1;
-    this.stack[ply + 1].lastQuietMove = isNoisy(this.position, move) ? NO_MOVE : move;
+    const child = this.stack[ply + 1];
+    child.lastQuietMove = isNoisy(this.position, move) ? NO_MOVE : move;
     this.play(move, ply);
     let score = INFINITE;
-    if (reduction > 0) score = flip(this.search(depth - reduction, ply + 1, -1 - alpha, flip(alpha), true));
-    if (score > alpha && !(isFirst && isPv)) {
-      score = flip(this.search(depth, ply + 1, -1 - alpha, flip(alpha), !cutNode));
+    let fullDepth = depth;
+    if (reduction > 0) {
+      child.reduction = reduction;
+      score = flip(this.search(depth - reduction, ply + 1, -1 - alpha, flip(alpha), true));
+      child.reduction = 0;
+      if (score > alpha) fullDepth += reductions.researchExtension(score - bestScore);
     }
-    if (score > alpha && isPv) score = flip(this.search(depth, ply + 1, flip(beta), flip(alpha), false));
+    if (score > alpha && !(isFirst && isPv) && (reduction === 0 || fullDepth > depth - reduction)) {
+      score = flip(this.search(fullDepth, ply + 1, -1 - alpha, flip(alpha), !cutNode));
+    }
+    if (score > alpha && isPv) score = flip(this.search(fullDepth, ply + 1, flip(beta), flip(alpha), false));
     this.undo();
     return score;
   }
@@ -221,7 +257,7 @@ export class AlphaBeta extends Quiescence {
   ): boolean {
     const { position } = this;
     if (!isQuiet) return entry.picker.isAtBadNoisy && !seeGe(position, move, margins.NOISY_LOSS_PER_DEPTH * depth);
-    const reducedDepth = depth - 1 - margins.lateMoveReduction(depth, moveCount, true, 0);
+    const reducedDepth = depth - 1 - reductions.inPlies(reductions.baseReduction(depth, moveCount, true), depth);
     const hasBadHistory = depth <= margins.HISTORY_PRUNING_MAX_DEPTH && history < margins.BAD_HISTORY_PER_DEPTH * depth;
     if (
       move !== entry.picker.killer &&

@@ -21,6 +21,10 @@ export class StackEntry {
   lastQuietMove: Move = NO_MOVE;
   /** The node has come to this many moves, including the one being searched. */
   moveCount = 0;
+  /** The move into the node was reduced by this many plies. */
+  reduction = 0;
+  /** Nodes at this ply have had this many cutoffs since the search entered their grandparent. */
+  cutoffs = 0;
   /** A singular search leaves this move out. */
   excludedMove: Move = NO_MOVE;
   /** Null moves are off at this node while real moves verify a null-move cutoff. */

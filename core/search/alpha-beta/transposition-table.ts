@@ -7,6 +7,8 @@ export const UPPER_BOUND = 1;
 /** The true score is at least the one stored. */
 export const LOWER_BOUND = 2;
 export const EXACT = UPPER_BOUND | LOWER_BOUND;
+/** This flag is stored beside the bound, for a position that has been on a principal variation. */
+export const WAS_PV = 4;
 
 // An entry is four 32-bit words. Threads write them without a lock, so each half of the key is stored XORed with a
 // word of data: an entry that two threads have mixed then matches no position.
@@ -14,19 +16,23 @@ const KEY_LO = 0;
 const KEY_HI = 1;
 /** This word has the move in its low half, and the static evaluation in its high half. */
 const MOVE_AND_EVALUATION = 2;
-/** From its low end, this word has the bound (2 bits), the age (6), the depth (8) and the score (16). */
+/** From its low end, this word has the bound (2 bits), `WAS_PV`, the age (5), the depth (8) and the score (16). */
 const RESULT = 3;
 const ENTRY_WORDS = 4;
+/** A position may use either entry of its bucket, so a deep result and a recent one can share the place. */
+const BUCKET_WORDS = 2 * ENTRY_WORDS;
 
-const DEPTH_BITS = 0xff00;
-const AGES = 64;
-/** An entry of the current search is replaced only by a result that is at most this much shallower. */
+const AGES = 32;
+/** In choosing which entry to give up, each search since it was written counts as this many plies less depth. */
+const DEPTH_PER_AGE = 4;
+/** A position's entry from the current search is replaced only by a result that is at most this much shallower. */
 const REPLACEMENT_DEPTH_MARGIN = 3;
 
 /** Each thread has its own view of the transposition table (TT), over memory that all threads share. */
 export class TranspositionTable {
   private readonly words: Int32Array;
-  private readonly entryCount: number;
+  /** Multiplying 31 bits of a key by this spreads them over any number of buckets, without a division. */
+  private readonly bucketsPerKey: number;
   private age = 0;
   // The entry last probed is copied, since another thread may overwrite it at any time.
   private foundMoveAndEvaluation = 0;
@@ -38,7 +44,7 @@ export class TranspositionTable {
     private readonly ownerAge?: () => number,
   ) {
     this.words = new Int32Array(buffer);
-    this.entryCount = (this.words.length / ENTRY_WORDS) | 0;
+    this.bucketsPerKey = Math.floor(this.words.length / BUCKET_WORDS) / 2 ** 31;
   }
 
   get currentAge(): number {
@@ -50,26 +56,20 @@ export class TranspositionTable {
     this.age = 0;
   }
 
-  /** Entries of earlier searches stay readable, but no longer resist replacement. */
+  /** Entries of earlier searches stay readable, but resist replacement less and less. */
   startSearch(): void {
     this.age = this.ownerAge?.() ?? (this.age + 1) % AGES;
   }
 
-  /** JavaScript has no prefetch. But a read that nothing waits for brings an entry into the cache all the same. */
+  /** JavaScript has no prefetch. But a read that nothing waits for brings a bucket into the cache all the same. */
   prefetch(keyLo: number): void {
-    this.foundResult = this.words[this.slotOf(keyLo) + RESULT];
+    this.foundResult = this.words[this.bucketOf(keyLo) + RESULT];
   }
 
   /** Returns true on a hit. The getters then describe the entry until the next call of any other method. */
   probe(position: Position): boolean {
-    const { words } = this;
-    const entry = this.slotOf(position.keyLo);
-    this.foundMoveAndEvaluation = words[entry + MOVE_AND_EVALUATION];
-    this.foundResult = words[entry + RESULT];
-    return (
-      (words[entry + KEY_LO] ^ this.foundMoveAndEvaluation) === position.keyLo &&
-      (words[entry + KEY_HI] ^ this.foundResult) === position.keyHi
-    );
+    const bucket = this.bucketOf(position.keyLo);
+    return this.read(bucket, position) || this.read(bucket + ENTRY_WORDS, position);
   }
 
   get move(): Move {
@@ -81,11 +81,15 @@ export class TranspositionTable {
   }
 
   get depth(): number {
-    return (this.foundResult >> 8) & 0xff;
+    return depthOf(this.foundResult);
   }
 
   get isLowerBound(): boolean {
     return (this.foundResult & LOWER_BOUND) !== 0;
+  }
+
+  get wasPv(): boolean {
+    return (this.foundResult & WAS_PV) !== 0;
   }
 
   /** Gives the stored score, with a mate counted from a root that lies `ply` plies above this node. */
@@ -98,29 +102,40 @@ export class TranspositionTable {
     return (this.foundResult & (score >= beta ? LOWER_BOUND : UPPER_BOUND)) !== 0;
   }
 
+  /** `flags` is the bound, with `WAS_PV` if that applies. */
   store(
     position: Position,
     move: Move,
     evaluation: number,
     score: number,
-    bound: number,
+    flags: number,
     depth: number,
     ply: number,
   ): void {
-    const isSamePosition = this.probe(position);
-    const isDeeper = ageOf(this.foundResult) === this.age && this.depth > depth + REPLACEMENT_DEPTH_MARGIN;
-    if (isDeeper && bound !== EXACT) return;
-    const moveAndEvaluation = (move === NO_MOVE && isSamePosition ? this.move : move) | (evaluation << 16);
-    const result = bound | (this.age << 2) | (depth << 8) | (shiftMate(score, ply) << 16);
-    this.write(this.slotOf(position.keyLo), position, moveAndEvaluation, result);
+    let entry = this.bucketOf(position.keyLo);
+    let keptMove = move;
+    let isKnown = this.read(entry, position);
+    if (!isKnown) {
+      isKnown = this.read(entry + ENTRY_WORDS, position);
+      entry = isKnown ? entry + ENTRY_WORDS : this.leastUsefulIn(entry);
+    }
+    if (isKnown) {
+      const isDeeper = ageOf(this.foundResult) === this.age && this.depth > depth + REPLACEMENT_DEPTH_MARGIN;
+      if (isDeeper && (flags & EXACT) !== EXACT) return;
+      if (move === NO_MOVE) keptMove = this.move;
+    }
+    const result = flags | (this.age << 3) | (depth << 8) | (shiftMate(score, ply) << 16);
+    this.write(entry, position, keptMove | (evaluation << 16), result);
   }
 
-  /** Caches a static evaluation, on which most nodes end. Such an entry has no bound, and replaces no search result. */
+  /** Caches the static evaluation of a position that has no entry, since most nodes end on it. It has no bound. */
   storeEvaluation(position: Position, evaluation: number): void {
-    const entry = this.slotOf(position.keyLo);
-    const present = this.words[entry + RESULT];
-    if (ageOf(present) === this.age && (present & DEPTH_BITS) !== 0) return;
-    this.write(entry, position, NO_MOVE | (evaluation << 16), this.age << 2);
+    this.write(
+      this.leastUsefulIn(this.bucketOf(position.keyLo)),
+      position,
+      NO_MOVE | (evaluation << 16),
+      this.age << 3,
+    );
   }
 
   /** Samples how many thousandths of the table the current search has written. */
@@ -132,6 +147,16 @@ export class TranspositionTable {
     return used;
   }
 
+  private read(entry: number, position: Position): boolean {
+    const { words } = this;
+    this.foundMoveAndEvaluation = words[entry + MOVE_AND_EVALUATION];
+    this.foundResult = words[entry + RESULT];
+    return (
+      (words[entry + KEY_LO] ^ this.foundMoveAndEvaluation) === position.keyLo &&
+      (words[entry + KEY_HI] ^ this.foundResult) === position.keyHi
+    );
+  }
+
   private write(entry: number, position: Position, moveAndEvaluation: number, result: number): void {
     const { words } = this;
     words[entry + KEY_LO] = position.keyLo ^ moveAndEvaluation;
@@ -140,13 +165,31 @@ export class TranspositionTable {
     words[entry + RESULT] = result;
   }
 
-  private slotOf(keyLo: number): number {
-    return ((keyLo >>> 1) % this.entryCount) << 2;
+  private leastUsefulIn(bucket: number): number {
+    const secondsLead = this.worthOf(bucket + ENTRY_WORDS) - this.worthOf(bucket);
+    // The sign picks the entry without a branch, which would often be mispredicted.
+    return bucket + ((secondsLead >> 31) & ENTRY_WORDS);
+  }
+
+  /** An empty entry is worth least, and an evaluation alone is worth less than a result of the same age. */
+  private worthOf(entry: number): number {
+    const result = this.words[entry + RESULT];
+    if (result === 0) return -DEPTH_PER_AGE * AGES;
+    const searchesAgo = (this.age - ageOf(result)) & (AGES - 1);
+    return depthOf(result) + ((result | (result >> 1)) & 1) - DEPTH_PER_AGE * searchesAgo;
+  }
+
+  private bucketOf(keyLo: number): number {
+    return ((keyLo >>> 1) * this.bucketsPerKey) << 3;
   }
 }
 
 function ageOf(result: number): number {
-  return (result >> 2) & (AGES - 1);
+  return (result >> 3) & (AGES - 1);
+}
+
+function depthOf(result: number): number {
+  return (result >> 8) & 0xff;
 }
 
 /** A search counts mates from its root, and the table from the position itself, which may recur at any ply. */

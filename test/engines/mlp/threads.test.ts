@@ -40,7 +40,7 @@ test("a helper thread counts its nodes, and its results reach the main thread's 
 test('an entry that two threads have mixed is not found', () => {
   const position = parseFen(START_FEN);
   const entryFor = (move, score) => {
-    const words = new Int32Array(4);
+    const words = new Int32Array(8);
     new TranspositionTable(words.buffer).store(position, move, 0, score, EXACT, 5, 0);
     return words;
   };

@@ -1,0 +1,84 @@
+/**
+ * Late move reductions (LMR): a move far down the order rarely proves best, so it is first searched less deeply.
+ * The terms are summed in 1024ths of a ply. Margins are in centipawns.
+ */
+import { tunable } from './tunable.ts';
+
+export const PLY_BITS = 10;
+
+// The base reduction grows with the product of the logarithms of the depth and of the move's place in the order.
+export const QUIET_REDUCTION = tunable(820, 0, 2000, 100);
+export const QUIET_REDUCTION_GROWTH = tunable(445, 200, 800, 25);
+export const NOISY_REDUCTION = tunable(-300, -1500, 1000, 120);
+export const NOISY_REDUCTION_GROWTH = tunable(380, 100, 800, 30);
+
+export const PV_RELIEF = tunable(500, 0, 2000, 120);
+export const WAS_PV_RELIEF = tunable(800, 0, 2500, 120);
+export const CUT_NODE_REDUCTION = tunable(1500, 0, 3500, 150);
+export const NOT_IMPROVING_REDUCTION = tunable(700, 0, 2000, 120);
+/** If the TT move is a capture, the position is tactical and other moves are unlikely to match it. */
+export const NOISY_TT_MOVE_REDUCTION = tunable(800, 0, 2000, 120);
+/** If several earlier moves have been refuted, the next probably will be too. */
+export const REFUTED_SIBLINGS_REDUCTION = tunable(700, 0, 2000, 120);
+const MANY_CUTOFFS = 3;
+// A move is reduced by this much less for each 1024 of its history score.
+export const QUIET_HISTORY_RELIEF = tunable(208, 60, 500, 20);
+export const NOISY_HISTORY_RELIEF = tunable(200, 0, 500, 25);
+
+// A reduced move that beats the best score by this much is searched again a ply deeper, or a ply shallower if by less.
+export const DEEPER_MARGIN = tunable(30, 5, 100, 4);
+export const SHALLOWER_MARGIN = tunable(4, 0, 20, 1);
+/** A reduced move that turns out to lose this much evaluation is reduced by one more ply. */
+export const HINDSIGHT_MARGIN = tunable(60, 10, 200, 8);
+
+/** The logarithms are in 32nds, so that a product of two is in 1024ths. */
+const LOGARITHMS = Uint8Array.from({ length: 256 }, (_, count) => Math.round(32 * Math.log(count || 1)));
+
+export function baseReduction(depth: number, moveCount: number, isQuiet: boolean): number {
+  const lateness = LOGARITHMS[depth & 0xff] * LOGARITHMS[moveCount];
+  return isQuiet
+    ? QUIET_REDUCTION + ((lateness * QUIET_REDUCTION_GROWTH) >> PLY_BITS)
+    : NOISY_REDUCTION + ((lateness * NOISY_REDUCTION_GROWTH) >> PLY_BITS);
+}
+
+/** Sums the terms that are the same for all moves of a node. */
+export function nodeReduction(
+  isPv: boolean,
+  wasPv: boolean,
+  cutNode: boolean,
+  isImproving: boolean,
+  hasNoisyTtMove: boolean,
+): number {
+  return (
+    (cutNode ? CUT_NODE_REDUCTION : 0) +
+    (isImproving ? 0 : NOT_IMPROVING_REDUCTION) +
+    (hasNoisyTtMove ? NOISY_TT_MOVE_REDUCTION : 0) -
+    (isPv ? PV_RELIEF : 0) -
+    (wasPv ? WAS_PV_RELIEF : 0)
+  );
+}
+
+/** Sums the terms that depend on the move. `childCutoffs` counts the recent cutoffs one ply further down. */
+export function moveReduction(isQuiet: boolean, history: number, childCutoffs: number): number {
+  const relief = Math.imul(history, isQuiet ? QUIET_HISTORY_RELIEF : NOISY_HISTORY_RELIEF) >> PLY_BITS;
+  return (childCutoffs >= MANY_CUTOFFS ? REFUTED_SIBLINGS_REDUCTION : 0) - relief;
+}
+
+/** Rounds a sum of terms to plies, which leave a move of this node a depth of at least one. */
+export function inPlies(reduction: number, depth: number): number {
+  return Math.max(0, Math.min(depth - 2, reduction >> PLY_BITS));
+}
+
+/** Gives the change of depth for the second search of a reduced move, which beat the best score by `lead`. */
+export function researchExtension(lead: number): number {
+  return lead > DEEPER_MARGIN ? 1 : lead < SHALLOWER_MARGIN ? -1 : 0;
+}
+
+/**
+ * Corrects a reduction of this many plies once the move's effect on the evaluation is known. `loss` is from the view of
+ * the side that moved.
+ */
+export function hindsightExtension(reduction: number, loss: number, depth: number): number {
+  if (reduction >= 3 && loss <= 0) return 1;
+  return reduction >= 2 && depth >= 2 && loss > HINDSIGHT_MARGIN ? -1 : 0;
+}
