@@ -2,14 +2,17 @@ import {
   ATTACKS,
   attacksInclude,
   between,
+  bishopAttacks,
   diagonalsFrom,
   knightAttacks,
   pawnAttacks,
+  rookAttacks,
   straightsFrom,
 } from './attacks.ts';
 import { type Move, moveFrom, moveTo } from './move.ts';
-import { BISHOP, KING, KNIGHT, PAWN, ROOK, typeOf } from './pieces.ts';
+import { BISHOP, KING, KNIGHT, PAWN, type PieceType, QUEEN, ROOK, typeOf } from './pieces.ts';
 import type { Position } from './position.ts';
+import type { Square } from './squares.ts';
 
 /**
  * Tells whether the moving piece would give check. Discovered checks, and checks by castling or promotion, are missed.
@@ -27,4 +30,29 @@ export function givesDirectCheck(position: Position, move: Move): boolean {
   if (!isAligned) return false;
   const path = between(to, king);
   return ((ATTACKS[path] & position.occupiedLo) | (ATTACKS[path + 1] & position.occupiedHi)) === 0;
+}
+
+/** Answers as `givesDirectCheck` does, but faster where most of a position's moves are asked about. */
+export class CheckSquares {
+  /** Each piece type has the bitboard of squares from which it would attack the opponent's king. */
+  private readonly sets = new Int32Array(2 * (KING + 1));
+
+  find(position: Position): void {
+    const { sets } = this;
+    const { side, occupiedLo, occupiedHi } = position;
+    const king = position.kingSquare(side ^ 1);
+    const diagonals = bishopAttacks(king, occupiedLo, occupiedHi);
+    const straights = rookAttacks(king, occupiedLo, occupiedHi);
+    for (let half = 0; half < 2; half++) {
+      sets[2 * PAWN + half] = ATTACKS[pawnAttacks(side ^ 1, king) + half];
+      sets[2 * KNIGHT + half] = ATTACKS[knightAttacks(king) + half];
+      sets[2 * BISHOP + half] = ATTACKS[diagonals + half];
+      sets[2 * ROOK + half] = ATTACKS[straights + half];
+      sets[2 * QUEEN + half] = ATTACKS[diagonals + half] | ATTACKS[straights + half];
+    }
+  }
+
+  include(type: PieceType, square: Square): boolean {
+    return ((this.sets[(type << 1) | (square >> 5)] >> square) & 1) !== 0;
+  }
 }

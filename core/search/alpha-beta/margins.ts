@@ -50,7 +50,7 @@ export function quietsAreFutile(depth: number, evaluation: number, alpha: number
 
 const LATE_MOVE_BASE = 3;
 
-/** Late move pruning: after this many moves, the only quiet moves tried are checks. */
+/** Late move pruning: after this many moves, no more quiet moves are tried. */
 export function lmpThreshold(depth: number, isImproving: boolean): number {
   return (LATE_MOVE_BASE + depth * depth) >> (isImproving ? 0 : 1);
 }

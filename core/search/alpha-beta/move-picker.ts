@@ -1,4 +1,4 @@
-import { givesDirectCheck } from '../../chess/checks.ts';
+import { CheckSquares } from '../../chess/checks.ts';
 import { isLegal } from '../../chess/legality.ts';
 import { isPromotion, MAX_MOVES, type Move, moveFrom, moveTo, NO_MOVE, promotionType } from '../../chess/move.ts';
 import { generateMoves, isNoisy, NOISY_MOVES, QUIET_MOVES } from '../../chess/movegen.ts';
@@ -22,6 +22,10 @@ export const HISTORY_PER_CENTIPAWN = tunable(12, 4, 13, 1);
 
 /** A quiet move gains this much for each centipawn that it takes out of a cheaper piece's attack, or loses it for each put in. */
 export const THREAT_PER_CENTIPAWN = tunable(20, 4, 50, 3);
+
+export const SAFE_CHECK_BONUS = tunable(8000, 0, 20000, 1000);
+
+const checkSquares = new CheckSquares();
 
 const LAST_PLACE = MAX_MOVES - 1;
 
@@ -61,14 +65,11 @@ export class MovePicker {
     this.skipsQuiet = true;
   }
 
-  /** Of the quiet moves still to come, only checks are wanted, in any order. */
-  keepToChecks(): void {
+  /** Of the quiet moves still to come, only checks are wanted. */
+  keepToChecks(position: Position): void {
+    if (this.checksOnly) return;
     this.checksOnly = true;
-  }
-
-  /** A bad noisy move is a capture that loses material by SEE, or an underpromotion. */
-  get isAtBadNoisy(): boolean {
-    return this.stage === BAD_NOISY;
+    if (this.stage === QUIET) this.dropNonChecks(position);
   }
 
   /** Gives `NO_MOVE` when no move is left. */
@@ -112,9 +113,8 @@ export class MovePicker {
       this.generateQuiet(position);
     }
     while (this.next < this.end) {
-      const move = this.checksOnly ? this.moves[this.next++] & 0xffff : this.takeBest();
-      if (move === this.ttMove || move === this.killer) continue;
-      if (!this.checksOnly || givesDirectCheck(position, move)) return move;
+      const move = this.takeBest();
+      if (move !== this.ttMove && move !== this.killer) return move;
     }
     return NO_MOVE;
   }
@@ -132,23 +132,36 @@ export class MovePicker {
     this.end = end;
   }
 
-  /** Quiet moves are scored by their history, and by the threats that they flee and enter. */
+  /** Quiet moves are scored by their history, by the threats that they flee and enter, and by whether they check. */
   private generateQuiet(position: Position): void {
     const { moves, history, badEnd, context } = this;
     const end = generateMoves(position, QUIET_MOVES, moves, badEnd);
     context.prepare(position);
-    for (let index = badEnd; index < end && !this.checksOnly; index++) {
+    checkSquares.find(position);
+    for (let index = badEnd; index < end; index++) {
       const move = moves[index];
       const type = typeOf(position.board[moveFrom(move)]);
       const fled = context.threats.against(type, moveFrom(move)) - context.threats.against(type, moveTo(move));
-      const score =
+      let score =
         history.quietScore(context, move, pieceToOf(position, move)) +
         Math.imul(fled, THREAT_PER_CENTIPAWN * PIECE_VALUES[type]);
+      if (checkSquares.include(type, moveTo(move)) && seeGe(position, move, 0)) score += SAFE_CHECK_BONUS;
       // A quarter of the score fits 16 bits.
       moves[index] = move | ((score >> 2) << 16);
     }
     this.next = badEnd;
     this.end = end;
+    if (this.checksOnly) this.dropNonChecks(position);
+  }
+
+  private dropNonChecks(position: Position): void {
+    const { moves, end } = this;
+    checkSquares.find(position);
+    this.end = this.next;
+    for (let index = this.next; index < end; index++) {
+      const move = moves[index];
+      if (checkSquares.include(typeOf(position.board[moveFrom(move)]), moveTo(move))) moves[this.end++] = move;
+    }
   }
 
   /** Makes one step of a selection sort, since a cutoff usually makes the rest needless. The earliest move wins a tie. */

@@ -21,6 +21,7 @@ export const NOISY_TT_MOVE_REDUCTION = tunable(800, 0, 2000, 120);
 /** If several earlier moves have been refuted, the next probably will be too. */
 export const REFUTED_SIBLINGS_REDUCTION = tunable(700, 0, 2000, 120);
 const MANY_CUTOFFS = 3;
+export const CHECK_RELIEF = tunable(1000, 0, 2500, 120);
 // A move is reduced by this much less for each 1024 of its history score.
 export const QUIET_HISTORY_RELIEF = tunable(208, 60, 500, 20);
 export const NOISY_HISTORY_RELIEF = tunable(200, 0, 500, 25);
@@ -59,9 +60,9 @@ export function nodeReduction(
 }
 
 /** Sums the terms that depend on the move. `childCutoffs` counts the recent cutoffs one ply further down. */
-export function moveReduction(isQuiet: boolean, history: number, childCutoffs: number): number {
+export function moveReduction(isQuiet: boolean, isCheck: boolean, history: number, childCutoffs: number): number {
   const relief = Math.imul(history, isQuiet ? QUIET_HISTORY_RELIEF : NOISY_HISTORY_RELIEF) >> PLY_BITS;
-  return (childCutoffs >= MANY_CUTOFFS ? REFUTED_SIBLINGS_REDUCTION : 0) - relief;
+  return (childCutoffs >= MANY_CUTOFFS ? REFUTED_SIBLINGS_REDUCTION : 0) - (isCheck ? CHECK_RELIEF : 0) - relief;
 }
 
 /** Rounds a sum of terms to plies, which leave a move of this node a depth of at least one. */

@@ -44,8 +44,8 @@ export class AlphaBeta extends Quiescence {
     const parent = this.stack[ply - 1];
     const child = this.stack[ply + 1];
     const isSingularSearch = entry.excludedMove !== NO_MOVE;
-    // 1. Check extension: a side in check is searched a ply deeper. At the horizon, quiescence takes over.
-    let depth = inCheck && !isSingularSearch ? nominalDepth + 1 : nominalDepth;
+    // 1. At the horizon, quiescence takes over.
+    let depth = nominalDepth;
     if (depth <= 0) return this.quiesce(this.quiescenceDepth, ply, alphaIn, betaIn);
     if (this.endsHere(entry, ply)) return DRAW;
 
@@ -141,14 +141,13 @@ export class AlphaBeta extends Quiescence {
         const moveHistory = isQuiet
           ? history.quietScore(entry.context, move, pieceToOf(position, move))
           : history.noisyScore(position, move);
-        if (moveCount >= lmpThreshold) picker.keepToChecks();
-        // A check is never skipped: an attack is mostly checks that lose material, from positions that look bad.
+        if (moveCount >= lmpThreshold) picker.skipQuietMoves();
         const isCheck = givesDirectCheck(position, move);
-        if (!isCheck && this.shouldPrune(entry, move, isQuiet, moveHistory, depth, moveCount, alpha)) continue;
+        if (this.shouldPrune(entry, move, isQuiet && !isCheck, moveHistory, depth, moveCount, alpha)) continue;
         if (moveCount > (isPv ? 2 : 1)) {
           const ownTerms =
             reductions.baseReduction(depth, moveCount, isQuiet) +
-            reductions.moveReduction(isQuiet, moveHistory, child.cutoffs);
+            reductions.moveReduction(isQuiet, isCheck, moveHistory, child.cutoffs);
           reduction = reductions.inPlies(nodeReduction + ownTerms, depth);
         }
       }
@@ -180,7 +179,7 @@ export class AlphaBeta extends Quiescence {
       }
       searchedMoves[searchedCount++] = move;
       if (bestScore >= -MAX_EVALUATION && margins.quietsAreFutile(depth, staticEval, alpha)) {
-        picker.keepToChecks();
+        picker.keepToChecks(position);
       }
     }
     if (isSingularSearch) return moveCount === 0 ? alpha : bestScore;
@@ -245,7 +244,7 @@ export class AlphaBeta extends Quiescence {
     return score;
   }
 
-  /** Applies SEE, history and futility pruning to a move. The last two also prune all later quiet moves but checks. */
+  /** Applies SEE, history and futility pruning to a move. The last two also prune later quiet moves but checks. A check counts as noisy. */
   private shouldPrune(
     entry: StackEntry,
     move: Move,
@@ -256,14 +255,14 @@ export class AlphaBeta extends Quiescence {
     alpha: number,
   ): boolean {
     const { position } = this;
-    if (!isQuiet) return entry.picker.isAtBadNoisy && !seeGe(position, move, margins.NOISY_LOSS_PER_DEPTH * depth);
+    if (!isQuiet) return !seeGe(position, move, margins.NOISY_LOSS_PER_DEPTH * depth);
     const reducedDepth = depth - 1 - reductions.inPlies(reductions.baseReduction(depth, moveCount, true), depth);
     const hasBadHistory = depth <= margins.HISTORY_PRUNING_MAX_DEPTH && history < margins.BAD_HISTORY_PER_DEPTH * depth;
     if (
       move !== entry.picker.killer &&
       (hasBadHistory || margins.quietsAreFutile(reducedDepth + 1, entry.staticEval, alpha))
     ) {
-      entry.picker.keepToChecks();
+      entry.picker.keepToChecks(position);
       return true;
     }
     return !seeGe(position, move, Math.imul(margins.QUIET_LOSS_PER_SQUARED_DEPTH, reducedDepth * reducedDepth));

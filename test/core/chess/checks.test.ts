@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
-import { givesDirectCheck } from '../../../core/chess/checks.ts';
+import { CheckSquares, givesDirectCheck } from '../../../core/chess/checks.ts';
 import { parseFen } from '../../../core/chess/fen.ts';
+import { moveFrom, moveTo } from '../../../core/chess/move.ts';
 import { legalMoves } from '../../../core/chess/movegen.ts';
+import { typeOf } from '../../../core/chess/pieces.ts';
 import { parseUci } from '../../../core/chess/uci-move.ts';
 import { randomGame } from '../../support/games.ts';
 
@@ -20,6 +22,19 @@ test('a move said to check does, and few checks are missed', () => {
   }
   expect(counts.false).toBe(0);
   expect(counts.found).toBeGreaterThan(5 * counts.missed);
+});
+
+test('the check squares agree with the test of a single move', () => {
+  const squares = new CheckSquares();
+  for (let seed = 0; seed < 10; seed++) {
+    for (const { position } of randomGame(seed)) {
+      squares.find(position);
+      const moves = legalMoves(position);
+      expect(moves.filter((move) => squares.include(typeOf(position.board[moveFrom(move)]), moveTo(move)))).toEqual(
+        moves.filter((move) => givesDirectCheck(position, move)),
+      );
+    }
+  }
 });
 
 test('each kind of piece checks', () => {
