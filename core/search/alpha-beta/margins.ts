@@ -1,25 +1,31 @@
 /** The margins by which the search prunes and extends. Scores are in centipawns, and depths in plies. */
-import { INFINITE, MAX_EVALUATION } from '../score.ts';
+import { isPromotion, type Move } from '../../chess/move.ts';
+import { PIECE_VALUES, QUEEN } from '../../chess/pieces.ts';
+import type { Position } from '../../chess/position.ts';
+import { INFINITE } from '../score.ts';
 import { tunable } from './tunable.ts';
 
 export const ASPIRATION_MIN_DEPTH = 5;
 export const ASPIRATION_WINDOW = tunable(12, 4, 40, 2);
 
-const REVERSE_FUTILITY_MAX_DEPTH = 8;
-export const REVERSE_FUTILITY_MARGIN_PER_DEPTH = tunable(50, 15, 120, 5);
-export const REVERSE_FUTILITY_IMPROVING_RELIEF = tunable(40, 0, 100, 6);
+const REVERSE_FUTILITY_MAX_DEPTH = 10;
+export const REVERSE_FUTILITY_MARGIN_PER_DEPTH = tunable(36, 15, 120, 4);
+export const REVERSE_FUTILITY_IMPROVING_RELIEF = tunable(26, 0, 100, 5);
 
 export function reverseFutilityMargin(depth: number, isImproving: boolean): number {
   if (depth > REVERSE_FUTILITY_MAX_DEPTH) return 2 * INFINITE;
   return REVERSE_FUTILITY_MARGIN_PER_DEPTH * depth - (isImproving ? REVERSE_FUTILITY_IMPROVING_RELIEF : 0);
 }
 
+export const RAZORING_MAX_DEPTH = 3;
+export const RAZORING_MARGIN_PER_DEPTH = tunable(170, 80, 400, 16);
+
 export const NULL_MOVE_MIN_DEPTH = 3;
 const NULL_MOVE_REDUCTION = 4;
 // The reduction grows by a ply for this much depth, and for this much of a lead over beta.
 const NULL_MOVE_DEPTH_PER_REDUCTION = 3;
-export const NULL_MOVE_LEAD_PER_REDUCTION = tunable(128, 40, 300, 12);
-const NULL_MOVE_MAX_LEAD_REDUCTION = 3;
+export const NULL_MOVE_LEAD_PER_REDUCTION = tunable(80, 30, 300, 9);
+const NULL_MOVE_MAX_LEAD_REDUCTION = 4;
 
 export function nullMoveReduction(depth: number, lead: number): number {
   const forLead = Math.min(NULL_MOVE_MAX_LEAD_REDUCTION, (lead / NULL_MOVE_LEAD_PER_REDUCTION) | 0);
@@ -35,17 +41,22 @@ export const SINGULAR_DEPTH_SLACK = 3;
 export const SINGULAR_MARGIN_PER_DEPTH = tunable(16, 4, 48, 2);
 export const DOUBLE_EXTENSION_MARGIN = tunable(15, 0, 50, 3);
 
-const FUTILITY_MAX_DEPTH = 8;
-export const FUTILITY_MARGIN = tunable(50, 0, 200, 10);
-export const FUTILITY_MARGIN_PER_DEPTH = tunable(55, 15, 150, 6);
+// Futility pruning expects a move to gain at most a margin, and more for each ply of its reduced depth.
+export const FUTILITY_MAX_DEPTH = 8;
+export const FUTILITY_MARGIN = tunable(60, 0, 200, 8);
+export const FUTILITY_MARGIN_PER_DEPTH = tunable(42, 15, 150, 5);
+/** A capture is expected to gain its victim too. */
+export const CAPTURE_FUTILITY_MARGIN = tunable(120, 0, 300, 14);
+export const CAPTURE_FUTILITY_MARGIN_PER_DEPTH = tunable(100, 30, 250, 10);
 
-/**
- * Futility pruning: the evaluation is so far below alpha that no quiet move is likely to catch up. It does not apply to
- * a side in check, which has no evaluation, nor when alpha is a mate.
- */
-export function quietsAreFutile(depth: number, evaluation: number, alpha: number): boolean {
-  const ceiling = evaluation + FUTILITY_MARGIN + FUTILITY_MARGIN_PER_DEPTH * depth;
-  return ceiling <= alpha && depth <= FUTILITY_MAX_DEPTH && evaluation >= -MAX_EVALUATION && alpha <= MAX_EVALUATION;
+export function futilityMargin(position: Position, move: Move, isQuiet: boolean, reducedDepth: number): number {
+  if (isQuiet) return FUTILITY_MARGIN + FUTILITY_MARGIN_PER_DEPTH * reducedDepth;
+  return materialGain(position, move) + CAPTURE_FUTILITY_MARGIN + CAPTURE_FUTILITY_MARGIN_PER_DEPTH * reducedDepth;
+}
+
+/** Any promotion counts as a queen. */
+export function materialGain(position: Position, move: Move): number {
+  return PIECE_VALUES[position.victimOf(move)] + (isPromotion(move) ? PIECE_VALUES[QUEEN] : 0);
 }
 
 const LATE_MOVE_BASE = 3;
@@ -55,12 +66,20 @@ export function lmpThreshold(depth: number, isImproving: boolean): number {
   return (LATE_MOVE_BASE + depth * depth) >> (isImproving ? 0 : 1);
 }
 
-export const HISTORY_PRUNING_MAX_DEPTH = 4;
+const HISTORY_PRUNING_MAX_DEPTH = 4;
 export const BAD_HISTORY_PER_DEPTH = tunable(-1800, -5000, -300, 200);
 
+export function isHistoryBad(history: number, depth: number): boolean {
+  return depth <= HISTORY_PRUNING_MAX_DEPTH && history < BAD_HISTORY_PER_DEPTH * depth;
+}
+
 // SEE pruning skips a move that loses more than this.
-export const NOISY_LOSS_PER_DEPTH = tunable(-95, -200, -30, 8);
-export const QUIET_LOSS_PER_SQUARED_DEPTH = tunable(-25, -60, -5, 3);
+export const NOISY_LOSS_PER_DEPTH = tunable(-80, -200, -30, 8);
+export const QUIET_LOSS_PER_SQUARED_DEPTH = tunable(-18, -60, -5, 3);
+
+export function seeThreshold(isQuiet: boolean, depth: number, reducedDepth: number): number {
+  return isQuiet ? Math.imul(QUIET_LOSS_PER_SQUARED_DEPTH, reducedDepth * reducedDepth) : NOISY_LOSS_PER_DEPTH * depth;
+}
 
 /** Delta pruning in quiescence expects at most this gain from a capture that wins no material. */
 export const DELTA_MARGIN = tunable(90, 20, 250, 10);

@@ -6,6 +6,7 @@ import { PIECE_VALUES, QUEEN, typeOf } from '../../chess/pieces.ts';
 import type { Position } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
 import { type History, type MoveContext, pieceToOf } from './history.ts';
+import { materialGain } from './margins.ts';
 import { tunable } from './tunable.ts';
 
 const TT_MOVE = 0;
@@ -125,7 +126,7 @@ export class MovePicker {
     const end = generateMoves(position, NOISY_MOVES, moves, 0);
     for (let index = 0; index < end; index++) {
       const move = moves[index];
-      const gain = PIECE_VALUES[position.victimOf(move)] + (isPromotion(move) ? PIECE_VALUES[QUEEN] : 0);
+      const gain = materialGain(position, move);
       moves[index] = move | ((HISTORY_PER_CENTIPAWN * gain + this.history.noisyScore(position, move)) << 16);
     }
     this.next = this.badEnd = 0;

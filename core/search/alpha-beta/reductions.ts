@@ -24,6 +24,7 @@ const MANY_CUTOFFS = 3;
 export const CHECK_RELIEF = tunable(1000, 0, 2500, 120);
 // A move is reduced by this much less for each 1024 of its history score.
 export const QUIET_HISTORY_RELIEF = tunable(208, 60, 500, 20);
+export const PRUNING_HISTORY_RELIEF = tunable(200, 0, 500, 25);
 export const NOISY_HISTORY_RELIEF = tunable(200, 0, 500, 25);
 
 // A reduced move that beats the best score by this much is searched again a ply deeper, or a ply shallower if by less.
@@ -68,6 +69,12 @@ export function moveReduction(isQuiet: boolean, isCheck: boolean, history: numbe
 /** Rounds a sum of terms to plies, which leave a move of this node a depth of at least one. */
 export function inPlies(reduction: number, depth: number): number {
   return Math.max(0, Math.min(depth - 2, reduction >> PLY_BITS));
+}
+
+/** Gives the depth by which a move is judged for pruning. Unlike that of its search, it may be zero. */
+export function pruningDepth(depth: number, moveCount: number, isQuiet: boolean, history: number): number {
+  const reduction = baseReduction(depth, moveCount, isQuiet) - (Math.imul(history, PRUNING_HISTORY_RELIEF) >> PLY_BITS);
+  return Math.max(0, depth - 1 - (reduction >> PLY_BITS));
 }
 
 /** Gives the change of depth for the second search of a reduced move, which beat the best score by `lead`. */

@@ -10,7 +10,7 @@ import { learnFromCutoff, learnFromEvaluation, learnFromFailLow } from './histor
 import * as margins from './margins.ts';
 import { Quiescence } from './quiescence.ts';
 import * as reductions from './reductions.ts';
-import { NO_EVALUATION, type StackEntry } from './stack.ts';
+import { NO_EVALUATION } from './stack.ts';
 import { EXACT, LOWER_BOUND, UPPER_BOUND, WAS_PV } from './transposition-table.ts';
 
 /** Principal variation search (PVS) below the root. Scores are for the side to move, and fail soft. It never allocates. */
@@ -87,6 +87,12 @@ export class AlphaBeta extends Quiescence {
       // 4. Reverse futility pruning: the evaluation is so far above beta that the depth left is unlikely to undo it.
       if (estimate - margins.reverseFutilityMargin(depth, isImproving) >= beta) return (estimate + beta) >> 1;
 
+      // Razoring: the evaluation is so far below alpha that only a capture could help.
+      if (depth <= margins.RAZORING_MAX_DEPTH && estimate + margins.RAZORING_MARGIN_PER_DEPTH * depth <= alpha) {
+        const score = this.quiesce(this.quiescenceDepth, ply, alpha, beta);
+        if (score <= alpha) return score;
+      }
+
       // 5. Null move pruning: if even passing holds beta, a real move will.
       if (depth >= margins.NULL_MOVE_MIN_DEPTH && estimate >= beta && this.canNullMove()) {
         const reduction = margins.nullMoveReduction(depth, estimate - beta);
@@ -95,7 +101,7 @@ export class AlphaBeta extends Quiescence {
         const score = flip(this.search(depth - reduction, ply + 1, flip(beta), 1 - beta, !cutNode));
         position.undo();
         if (this.aborted) return DRAW;
-        if (score >= beta && this.verifyNullMove(depth - reduction, ply, beta)) return isMate(score) ? beta : score;
+        if (score >= beta && this.verifyNullMove(depth, ply, beta)) return isMate(score) ? beta : score;
         if (this.aborted) return DRAW;
       }
     }
@@ -143,7 +149,20 @@ export class AlphaBeta extends Quiescence {
           : history.noisyScore(position, move);
         if (moveCount >= lmpThreshold) picker.skipQuietMoves();
         const isCheck = givesDirectCheck(position, move);
-        if (this.shouldPrune(entry, move, isQuiet && !isCheck, moveHistory, depth, moveCount, alpha)) continue;
+        const reducedDepth = reductions.pruningDepth(depth, moveCount, isQuiet, moveHistory);
+        if (!isCheck && !inCheck && reducedDepth <= margins.FUTILITY_MAX_DEPTH && !isMate(alpha)) {
+          const ceiling = staticEval + margins.futilityMargin(position, move, isQuiet, reducedDepth);
+          if (ceiling <= alpha) {
+            bestScore = Math.max(bestScore, ceiling);
+            if (isQuiet && move !== picker.killer) picker.keepToChecks(position);
+            continue;
+          }
+        }
+        if (isQuiet && !isCheck && margins.isHistoryBad(moveHistory, depth)) {
+          if (move !== picker.killer) picker.keepToChecks(position);
+          continue;
+        }
+        if (!seeGe(position, move, margins.seeThreshold(isQuiet && !isCheck, depth, reducedDepth))) continue;
         if (moveCount > (isPv ? 2 : 1)) {
           const ownTerms =
             reductions.baseReduction(depth, moveCount, isQuiet) +
@@ -178,9 +197,6 @@ export class AlphaBeta extends Quiescence {
         break;
       }
       searchedMoves[searchedCount++] = move;
-      if (bestScore >= -MAX_EVALUATION && margins.quietsAreFutile(depth, staticEval, alpha)) {
-        picker.keepToChecks(position);
-      }
     }
     if (isSingularSearch) return moveCount === 0 ? alpha : bestScore;
     if (moveCount === 0) return inCheck ? ply - MATE : DRAW;
@@ -201,9 +217,11 @@ export class AlphaBeta extends Quiescence {
    * Null-move verification: in zugzwang a pass holds beta and no real move does. The verifying search deepens with the
    * iterations, so every zugzwang is seen in the end.
    */
-  private verifyNullMove(depth: number, ply: number, beta: number): boolean {
+  private verifyNullMove(nodeDepth: number, ply: number, beta: number): boolean {
     const { position } = this;
     const pieces = position.count(position.side, ANY_PIECE) - position.count(position.side, PAWN) - 1;
+    // A lead is no protection from zugzwang, so it does not shorten this search.
+    const depth = nodeDepth - margins.nullMoveReduction(nodeDepth, 0);
     if (depth < margins.nullMoveVerificationDepth(pieces)) return true;
     const entry = this.stack[ply];
     entry.isVerifying = true;
@@ -242,30 +260,6 @@ export class AlphaBeta extends Quiescence {
     if (score > alpha && isPv) score = flip(this.search(fullDepth, ply + 1, flip(beta), flip(alpha), false));
     this.undo();
     return score;
-  }
-
-  /** Applies SEE, history and futility pruning to a move. The last two also prune later quiet moves but checks. A check counts as noisy. */
-  private shouldPrune(
-    entry: StackEntry,
-    move: Move,
-    isQuiet: boolean,
-    history: number,
-    depth: number,
-    moveCount: number,
-    alpha: number,
-  ): boolean {
-    const { position } = this;
-    if (!isQuiet) return !seeGe(position, move, margins.NOISY_LOSS_PER_DEPTH * depth);
-    const reducedDepth = depth - 1 - reductions.inPlies(reductions.baseReduction(depth, moveCount, true), depth);
-    const hasBadHistory = depth <= margins.HISTORY_PRUNING_MAX_DEPTH && history < margins.BAD_HISTORY_PER_DEPTH * depth;
-    if (
-      move !== entry.picker.killer &&
-      (hasBadHistory || margins.quietsAreFutile(reducedDepth + 1, entry.staticEval, alpha))
-    ) {
-      entry.picker.keepToChecks(position);
-      return true;
-    }
-    return !seeGe(position, move, Math.imul(margins.QUIET_LOSS_PER_SQUARED_DEPTH, reducedDepth * reducedDepth));
   }
 
   /** Two null moves never follow each other, and a side with only pawns makes none, since it is often in zugzwang. */
