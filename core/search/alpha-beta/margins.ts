@@ -81,8 +81,10 @@ export function seeThreshold(isQuiet: boolean, depth: number, reducedDepth: numb
   return isQuiet ? Math.imul(QUIET_LOSS_PER_SQUARED_DEPTH, reducedDepth * reducedDepth) : NOISY_LOSS_PER_DEPTH * depth;
 }
 
-/** Delta pruning in quiescence expects at most this gain from a capture that wins no material. */
+/** Delta pruning in quiescence expects a capture to gain at most this beyond the material that it wins. */
 export const DELTA_MARGIN = tunable(90, 20, 250, 10);
+/** Off the PV, quiescence tries only recaptures and checks after this many moves. */
+export const QUIESCENCE_MOVES = 2;
 
 /** A null-move cutoff is verified from this reduced depth on. Zugzwang is rare for a side with more than two pieces. */
 export function nullMoveVerificationDepth(pieces: number): number {

@@ -26,6 +26,9 @@ export const THREAT_PER_CENTIPAWN = tunable(20, 4, 50, 3);
 
 export const SAFE_CHECK_BONUS = tunable(8000, 0, 20000, 1000);
 
+/** A capture that loses no more than this many centipawns, such as a bishop for a knight, counts as good. */
+const EVEN_TRADE_MARGIN = 20;
+
 const checkSquares = new CheckSquares();
 
 const LAST_PLACE = MAX_MOVES - 1;
@@ -88,7 +91,8 @@ export class MovePicker {
       while (this.next < this.end) {
         const move = this.takeBest();
         if (move === this.ttMove) continue;
-        if ((!isPromotion(move) || promotionType(move) === QUEEN) && seeGe(position, move, 0)) return move;
+        if ((!isPromotion(move) || promotionType(move) === QUEEN) && seeGe(position, move, 0 - EVEN_TRADE_MARGIN))
+          return move;
         this.moves[this.badEnd++] = move;
       }
       this.stage = this.goodNoisyOnly ? DONE : KILLER;

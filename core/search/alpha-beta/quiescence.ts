@@ -1,10 +1,11 @@
-import { type Move, NO_MOVE } from '../../chess/move.ts';
+import { givesDirectCheck } from '../../chess/checks.ts';
+import { isPromotion, type Move, moveTo, NO_MOVE } from '../../chess/move.ts';
 import { isDrawInSearch } from '../../chess/outcome.ts';
 import { Position } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
 import { hasSideThatCannotWin } from '../../evaluation/endgame.ts';
 import type { Evaluator } from '../../evaluation/evaluator.ts';
-import { DRAW, flip, MATE, MAX_EVALUATION, MAX_PLY } from '../score.ts';
+import { DRAW, flip, isMate, MATE, MAX_EVALUATION, MAX_PLY } from '../score.ts';
 import { CorrectionHistory } from './correction-history.ts';
 import { History, NO_PIECE_TO, pieceToOf } from './history.ts';
 import * as margins from './margins.ts';
@@ -79,29 +80,39 @@ export class Quiescence {
 
     const isPv = beta - alphaIn > 1;
     const ttHit = table.probe(position);
-    if (ttHit && !isPv) {
-      const score = table.score(ply);
-      if (table.allowsCutoff(score, beta)) return score;
-    }
-
+    const ttScore = table.score(ply);
+    if (ttHit && !isPv && table.allowsCutoff(ttScore, beta)) return ttScore;
     const pvFlag = ttHit && table.wasPv ? WAS_PV : 0;
 
     // A side may decline every capture ("stand pat"), unless it is in check.
     const { inCheck } = position;
     const rawEval = this.rawEval(ttHit);
     const evaluation = this.corrected(rawEval);
-    let bestScore = inCheck ? ply - MATE : evaluation;
-    if (bestScore >= beta || (pliesLeft <= 0 && !inCheck)) return bestScore;
+    let bestScore = inCheck ? ply - MATE : this.estimate(evaluation, ttHit, ttScore);
+    if (bestScore >= beta) return towards(beta, bestScore);
+    if (pliesLeft <= 0 && !inCheck) return bestScore;
 
     const { picker } = entry;
     picker.start(ttHit ? table.move : NO_MOVE, !inCheck);
+    const lastTarget = entry.context.onePlyAgo & 63;
+    const ceiling = evaluation + margins.DELTA_MARGIN;
     let alpha = Math.max(alphaIn, bestScore);
     let bestMove = NO_MOVE;
-    const mustGain = !inCheck && evaluation + margins.DELTA_MARGIN <= alpha;
+    let moveCount = 0;
     for (let move = picker.pick(position); move !== NO_MOVE; move = picker.pick(position)) {
-      if (mustGain && !seeGe(position, move, 1)) {
-        bestScore = Math.max(bestScore, evaluation + margins.DELTA_MARGIN);
-        continue;
+      moveCount++;
+      if (!inCheck && !isPromotion(move)) {
+        const isLate = !isPv && moveCount > margins.QUIESCENCE_MOVES && moveTo(move) !== lastTarget;
+        if (isLate && !givesDirectCheck(position, move)) continue;
+        // Delta pruning: the capture does not win enough to come near alpha.
+        if (
+          ceiling <= alpha &&
+          !seeGe(position, move, 1 + ((alpha - ceiling) >> 1)) &&
+          !givesDirectCheck(position, move)
+        ) {
+          bestScore = Math.max(bestScore, ceiling);
+          continue;
+        }
       }
       this.play(move, ply);
       const score = flip(this.quiesce(pliesLeft - 1, ply + 1, flip(beta), flip(alpha)));
@@ -152,6 +163,11 @@ export class Quiescence {
     return belowMate(rawEval + this.correction.of(this.position));
   }
 
+  /** A score in the entry last probed is a better estimate than the static evaluation, if its bound lies that way. */
+  protected estimate(staticEval: number, ttHit: boolean, ttScore: number): number {
+    return ttHit && !isMate(ttScore) && this.table.allowsCutoff(ttScore, staticEval) ? ttScore : staticEval;
+  }
+
   protected play(move: Move, ply: number): void {
     this.table.prefetch(this.position.likelyKeyLoAfter(move));
     this.descend(ply, pieceToOf(this.position, move));
@@ -181,4 +197,9 @@ export class Quiescence {
 
 function belowMate(evaluation: number): number {
   return Math.max(-MAX_EVALUATION, Math.min(MAX_EVALUATION, evaluation)) | 0;
+}
+
+/** A score that fails high with little or no search is only half believed. A mate is exact. */
+export function towards(beta: number, score: number): number {
+  return isMate(score) || isMate(beta) ? score : (score + beta) >> 1;
 }

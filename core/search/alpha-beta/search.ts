@@ -8,7 +8,7 @@ import { DRAW, flip, INFINITE, isMate, MATE, MAX_EVALUATION } from '../score.ts'
 import { pieceToOf } from './history.ts';
 import { learnFromCutoff, learnFromEvaluation, learnFromFailLow } from './history-updates.ts';
 import * as margins from './margins.ts';
-import { Quiescence } from './quiescence.ts';
+import { Quiescence, towards } from './quiescence.ts';
 import * as reductions from './reductions.ts';
 import { NO_EVALUATION } from './stack.ts';
 import { EXACT, LOWER_BOUND, UPPER_BOUND, WAS_PV } from './transposition-table.ts';
@@ -82,10 +82,10 @@ export class AlphaBeta extends Quiescence {
     if (followsQuiet) learnFromEvaluation(history, parent, entry);
 
     if (!isSingularSearch && !entry.isVerifying && !isPv && !inCheck && !isMate(beta)) {
-      const estimate = ttHit && !isMate(ttScore) && table.allowsCutoff(ttScore, staticEval) ? ttScore : staticEval;
+      const estimate = this.estimate(staticEval, ttHit, ttScore);
 
       // 4. Reverse futility pruning: the evaluation is so far above beta that the depth left is unlikely to undo it.
-      if (estimate - margins.reverseFutilityMargin(depth, isImproving) >= beta) return (estimate + beta) >> 1;
+      if (estimate - margins.reverseFutilityMargin(depth, isImproving) >= beta) return towards(beta, estimate);
 
       // Razoring: the evaluation is so far below alpha that only a capture could help.
       if (depth <= margins.RAZORING_MAX_DEPTH && estimate + margins.RAZORING_MARGIN_PER_DEPTH * depth <= alpha) {
