@@ -177,10 +177,18 @@ export class Position {
     return typeOf(this.history[(this.ply - pliesAgo) * SAVED_SIZE + SAVED_CAPTURE]);
   }
 
+  /** That ply must be within the history, here and for the high half. */
+  pastKeyLo(pliesAgo: number): number {
+    return this.history[(this.ply - pliesAgo) * SAVED_SIZE + SAVED_KEY_LO];
+  }
+
+  pastKeyHi(pliesAgo: number): number {
+    return this.history[(this.ply - pliesAgo) * SAVED_SIZE + SAVED_KEY_HI];
+  }
+
   /** Tells whether the same position occurred `pliesAgo`. That ply must be within the history. */
   stoodBefore(pliesAgo: number): boolean {
-    const saved = (this.ply - pliesAgo) * SAVED_SIZE;
-    return this.history[saved + SAVED_KEY_LO] === this.keyLo && this.history[saved + SAVED_KEY_HI] === this.keyHi;
+    return this.pastKeyLo(pliesAgo) === this.keyLo && this.pastKeyHi(pliesAgo) === this.keyHi;
   }
 
   /** Tells whether `by` would attack a square with the given occupancy, if its piece on `captured` were gone. */

@@ -9,7 +9,7 @@ import { distance, fileOf, makeSquare, rankOf, relativeSquare, type Square } fro
 import { materialBalance } from './material.ts';
 
 // These bonuses for the side that is mating a bare king are in centipawns.
-const KNOWN_WIN = 1500;
+export const KNOWN_WIN = 1500;
 const PER_STEP_FROM_CENTRE = 20;
 const PER_STEP_BETWEEN_KINGS = 12;
 const PER_STEP_TOWARDS_MATING_CORNER = 60;

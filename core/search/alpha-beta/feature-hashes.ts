@@ -23,6 +23,11 @@ export function hashOfPieces({ bitboards }: Position, color: Color): number {
   );
 }
 
+/** The two moves are given by their piece and target square. */
+export function hashOfMoves(last: number, previous: number): number {
+  return Math.imul((previous << 10) | last, 0x61c88647);
+}
+
 /** The factors are any odd ones. */
 function mix(a: number, b: number, c: number, d: number): number {
   const sum = Math.imul(a, 0x2c1b3c6d) + Math.imul(b, 0x297a2d39) + Math.imul(c, 0x5bd1e995) + Math.imul(d, 0x68e31da5);

@@ -52,7 +52,7 @@ export function searchIteratively(
   const mateSearch = limits.mate === undefined ? undefined : new MateSearch(limits.mate, request, context);
   const allNodes = (): number => tree.nodes + (helperThreads?.nodes ?? 0);
   const shouldStop = (): boolean => context.shouldStop() || allNodes() >= tree.nodeLimit;
-  tree.start(position, { quiescenceDepth, shouldStop });
+  tree.start(position, { quiescenceDepth, fadesWithClock: true, shouldStop });
   helperThreads?.start(request);
 
   const reportLines = (): void =>

@@ -1,12 +1,28 @@
 /** The margins by which the search prunes and extends. Scores are in centipawns, and depths in plies. */
 import { isPromotion, type Move } from '../../chess/move.ts';
+import { FIFTY_MOVES_IN_PLIES } from '../../chess/outcome.ts';
 import { PIECE_VALUES, QUEEN } from '../../chess/pieces.ts';
 import type { Position } from '../../chess/position.ts';
+import { KNOWN_WIN } from '../../evaluation/endgame.ts';
 import { INFINITE } from '../score.ts';
 import { tunable } from './tunable.ts';
 
 export const ASPIRATION_MIN_DEPTH = 5;
 export const ASPIRATION_WINDOW = tunable(12, 4, 40, 2);
+
+/** An evaluation loses this many 4096ths for each ply without a capture or a pawn move, after the first few. */
+export const FADE_PER_IDLE_PLY = tunable(22, 0, 40, 3);
+const IDLE_PLIES_ALLOWED = 8;
+
+/** A lead that makes no progress fades towards the fifty-move draw. A known win keeps the gradient that leads to mate. */
+export function faded(evaluation: number, idlePlies: number): number {
+  if (idlePlies <= IDLE_PLIES_ALLOWED || Math.abs(evaluation) >= KNOWN_WIN) return evaluation;
+  const share = FADE_PER_IDLE_PLY * (Math.min(idlePlies, FIFTY_MOVES_IN_PLIES) - IDLE_PLIES_ALLOWED);
+  return evaluation - ((Math.imul(evaluation, share) + 2048) >> 12);
+}
+
+/** This close to the fifty-move draw, a score in the TT may come from a line that had more time. */
+export const TT_CUTOFF_MAX_CLOCK = 90;
 
 const REVERSE_FUTILITY_MAX_DEPTH = 10;
 export const REVERSE_FUTILITY_MARGIN_PER_DEPTH = tunable(36, 15, 120, 4);

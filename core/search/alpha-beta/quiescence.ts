@@ -3,6 +3,7 @@ import { isPromotion, type Move, moveTo, NO_MOVE } from '../../chess/move.ts';
 import { isDrawInSearch } from '../../chess/outcome.ts';
 import { Position } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
+import { canRepeat } from '../../chess/upcoming-repetition.ts';
 import { hasSideThatCannotWin } from '../../evaluation/endgame.ts';
 import type { Evaluator } from '../../evaluation/evaluator.ts';
 import { DRAW, flip, isMate, MATE, MAX_EVALUATION, MAX_PLY } from '../score.ts';
@@ -18,6 +19,8 @@ const NODES_PER_POLL = 512;
 export interface TreeSettings {
   /** Quiescence follows captures for at most this many plies beyond the nominal depth. */
   quiescenceDepth: number;
+  /** If true, evaluations fade as the fifty-move draw comes nearer, unless the evaluator reads the clock itself. */
+  fadesWithClock?: boolean;
   shouldStop(): boolean;
 }
 
@@ -35,6 +38,7 @@ export class Quiescence {
   protected readonly history = new History();
   protected readonly correction = new CorrectionHistory();
   protected readonly stack = Array.from({ length: MAX_PLY + 2 }, () => new StackEntry(this.history));
+  private fadesWithClock = false;
   private shouldStop = (): boolean => false;
   private nodesPerPoll = NODES_PER_POLL;
   private nodesUntilPoll = 0;
@@ -55,6 +59,7 @@ export class Quiescence {
     root.reserve(MAX_PLY + 2);
     this.position = root;
     this.quiescenceDepth = settings.quiescenceDepth;
+    this.fadesWithClock = settings.fadesWithClock === true && !this.evaluator.readsClock;
     this.shouldStop = settings.shouldStop;
     this.nodes = this.selectiveDepth = 0;
     this.nodeLimit = Infinity;
@@ -69,7 +74,8 @@ export class Quiescence {
     this.stack[0].context.follow(this.stack[0].context, NO_PIECE_TO);
     this.stack[0].context.prepare(root);
     this.evaluator.reset?.(root);
-    this.stack[0].staticEval = this.corrected(this.rawEval(false));
+    this.stack[0].idlePlies = root.halfmoveClock;
+    this.stack[0].staticEval = this.corrected(this.stack[0], this.rawEval(this.table.probe(root)));
   }
 
   /** Plays out the captures that do not lose material, so that only quiet positions are evaluated. */
@@ -77,6 +83,8 @@ export class Quiescence {
     const { position, table } = this;
     const entry = this.stack[ply];
     if (this.endsHere(entry, ply)) return DRAW;
+
+    if (beta <= DRAW && canRepeat(position, ply)) return DRAW;
 
     const isPv = beta - alphaIn > 1;
     const ttHit = table.probe(position);
@@ -87,7 +95,7 @@ export class Quiescence {
     // A side may decline every capture ("stand pat"), unless it is in check.
     const { inCheck } = position;
     const rawEval = this.rawEval(ttHit);
-    const evaluation = this.corrected(rawEval);
+    const evaluation = this.corrected(entry, rawEval);
     let bestScore = inCheck ? ply - MATE : this.estimate(evaluation, ttHit, ttScore);
     if (bestScore >= beta) return towards(beta, bestScore);
     if (pliesLeft <= 0 && !inCheck) return bestScore;
@@ -156,11 +164,12 @@ export class Quiescence {
     return evaluation;
   }
 
-  protected corrected(rawEval: number): number {
+  protected corrected(entry: StackEntry, rawEval: number): number {
     if (rawEval === NO_EVALUATION) return rawEval;
     // A known draw needs no correction, unlike a position that the evaluator just finds level.
     if (rawEval === DRAW && hasSideThatCannotWin(this.position)) return DRAW;
-    return belowMate(rawEval + this.correction.of(this.position));
+    const evaluation = this.fadesWithClock ? margins.faded(rawEval, entry.idlePlies) : rawEval;
+    return belowMate(evaluation + this.correction.of(this.position, entry.context));
   }
 
   /** A score in the entry last probed is a better estimate than the static evaluation, if its bound lies that way. */
@@ -173,6 +182,7 @@ export class Quiescence {
     this.descend(ply, pieceToOf(this.position, move));
     this.evaluator.beforeMove?.(this.position, move);
     this.position.play(move);
+    this.stack[ply + 1].idlePlies = this.position.halfmoveClock === 0 ? 0 : this.stack[ply].idlePlies + 1;
   }
 
   protected undo(): void {
@@ -184,6 +194,7 @@ export class Quiescence {
   protected makeNullMove(ply: number): void {
     this.descend(ply, NO_PIECE_TO);
     this.position.makeNullMove();
+    this.stack[ply + 1].idlePlies = this.stack[ply].idlePlies;
   }
 
   private descend(ply: number, pieceTo: number): void {

@@ -4,6 +4,7 @@ import { isNoisy } from '../../chess/movegen.ts';
 import { KING, PAWN } from '../../chess/pieces.ts';
 import { ANY_PIECE, bitboardOf } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
+import { canRepeat } from '../../chess/upcoming-repetition.ts';
 import { DRAW, flip, INFINITE, isMate, MATE, MAX_EVALUATION } from '../score.ts';
 import { pieceToOf } from './history.ts';
 import { learnFromCutoff, learnFromEvaluation, learnFromFailLow } from './history-updates.ts';
@@ -54,12 +55,15 @@ export class AlphaBeta extends Quiescence {
     const beta = Math.min(betaIn, MATE - ply - 1);
     let alpha = Math.max(alphaIn, ply - MATE);
     if (alpha >= beta) return alpha;
+    // A side that can repeat a position has at least a draw.
+    if (beta <= DRAW && canRepeat(position, ply)) return DRAW;
 
     // 3. Transposition table cutoff. PV nodes take none, since it would cut the reported line short.
     const ttHit = table.probe(position);
     const ttMove = ttHit && !isSingularSearch ? table.move : NO_MOVE;
     const ttScore = table.score(ply);
-    if (ttHit && !isSingularSearch && !isPv && table.depth >= depth && table.allowsCutoff(ttScore, beta)) {
+    const mayCutOff = !isSingularSearch && !isPv && position.halfmoveClock < margins.TT_CUTOFF_MAX_CLOCK;
+    if (ttHit && mayCutOff && table.depth >= depth && table.allowsCutoff(ttScore, beta)) {
       if (ttScore >= beta && ttMove !== NO_MOVE && !isNoisy(position, ttMove))
         learnFromCutoff(history, position, entry, ttMove, 0, depth, 0);
       return ttScore;
@@ -69,7 +73,7 @@ export class AlphaBeta extends Quiescence {
       ttMove !== NO_MOVE && table.isLowerBound && table.depth >= depth - margins.SINGULAR_DEPTH_SLACK;
 
     const rawEval = this.rawEval(ttHit);
-    const staticEval = this.corrected(rawEval);
+    const staticEval = this.corrected(entry, rawEval);
     entry.staticEval = staticEval;
     const isImproving = ply >= 2 && staticEval > this.stack[ply - 2].staticEval;
     child.picker.killer = NO_MOVE;
@@ -207,7 +211,7 @@ export class AlphaBeta extends Quiescence {
     if (bound === UPPER_BOUND && followsQuiet) learnFromFailLow(history, parent, entry, depth, bestScore);
     const refutesEvaluation = (bound & (bestScore > staticEval ? LOWER_BOUND : UPPER_BOUND)) !== 0;
     if (refutesEvaluation && !inCheck && !isMate(bestScore) && (bestMove === NO_MOVE || !isNoisy(position, bestMove))) {
-      this.correction.record(position, depth, bestScore - staticEval);
+      this.correction.record(position, entry.context, depth, bestScore - staticEval);
     }
     table.store(position, bestMove, rawEval, bestScore, wasPv ? bound | WAS_PV : bound, depth, ply);
     return bestScore;

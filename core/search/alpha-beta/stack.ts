@@ -25,6 +25,8 @@ export class StackEntry {
   reduction = 0;
   /** Nodes at this ply have had this many cutoffs since the search entered their grandparent. */
   cutoffs = 0;
+  /** This is the halfmove clock, except that a null move does not reset it. */
+  idlePlies = 0;
   /** A singular search leaves this move out. */
   excludedMove: Move = NO_MOVE;
   /** Null moves are off at this node while real moves verify a null-move cutoff. */

@@ -3,7 +3,11 @@ import { makeFen, parseFen, START_FEN } from '../../../../core/chess/fen.ts';
 import { legalMoves } from '../../../../core/chess/movegen.ts';
 import { materialEvaluator } from '../../../../core/evaluation/material.ts';
 import { Random } from '../../../../core/random.ts';
-import { CorrectionHistory } from '../../../../core/search/alpha-beta/correction-history.ts';
+import {
+  CorrectionHistory,
+  PAWN_CORRECTION,
+  PIECE_CORRECTION,
+} from '../../../../core/search/alpha-beta/correction-history.ts';
 import { History, MoveContext } from '../../../../core/search/alpha-beta/history.ts';
 import { searchIteratively } from '../../../../core/search/alpha-beta/iterative-deepening.ts';
 import { MovePicker } from '../../../../core/search/alpha-beta/move-picker.ts';
@@ -42,6 +46,15 @@ test.each([
 test('saves a lost game by perpetual check, and does not stalemate in a won one', () => {
   expect(search('6k1/6p1/8/7Q/8/8/qr6/rr4NK w - - 0 1', { depth: 9 }).score).toEqual({ cp: 0 });
   expect(search('7k/5n2/8/8/8/8/8/K4Q2 w - - 0 1', { depth: 4, searchMoves: ['f1f7', 'f1f6'] }).move).toBe('f1f6');
+});
+
+test('a lead fades as the fifty-move draw comes nearer, unless the evaluator reads the clock itself', () => {
+  const scoreAt = (clock, evaluator) =>
+    search(`1n2k3/8/8/p7/P7/8/8/RN2K3 w - - ${clock} 90`, { depth: 1 }, { evaluator }).score.cp;
+  expect(scoreAt(0)).toBe(500);
+  expect(scoreAt(40)).toBeLessThan(500);
+  expect(scoreAt(80)).toBeLessThan(scoreAt(40));
+  expect(scoreAt(80, { ...materialEvaluator, readsClock: true })).toBe(500);
 });
 
 test('quiescence sees the recapture that a depth of 0 misses', () => {
@@ -109,7 +122,11 @@ test('the hash table gives back what it was given, with a mate counted from the 
 
 test('a correction follows the errors of the same side and pawns, within bounds', () => {
   const correction = new CorrectionHistory();
-  for (let round = 0; round < 1000; round++) correction.record(parseFen(START_FEN), 100, 30_000);
+  for (let round = 0; round < 1000; round++) correction.record(parseFen(START_FEN), new MoveContext(), 100, 30_000);
   const fens = [START_FEN, START_FEN.replace(' w ', ' b '), '4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1'];
-  expect(fens.map((fen) => correction.of(parseFen(fen)))).toEqual([96, 0, 32]);
+  expect(fens.map((fen) => correction.of(parseFen(fen), new MoveContext()))).toEqual([
+    PAWN_CORRECTION + 2 * PIECE_CORRECTION,
+    0,
+    PAWN_CORRECTION,
+  ]);
 });
