@@ -4,7 +4,8 @@ import { UserError } from '../core/errors.ts';
 import type { FixedLimits } from '../core/limits.ts';
 import type { EngineHandle, EngineInfo, EngineSpec } from '../jobs/engine-handle.ts';
 import { engineSpecEntries, fixedLimits } from '../jobs/schemas.ts';
-import type { SearchResult, UciClient } from '../protocol/client/client.ts';
+import type { UciClient } from '../protocol/client/client.ts';
+import type { SearchResult } from '../protocol/client/search-reader.ts';
 import { makeTimeControl, type TimeControl } from './match/time-control.ts';
 
 /** A player is an engine with its search limits. It is plain data, so that it can travel in a job. */

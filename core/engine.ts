@@ -91,10 +91,13 @@ export interface EngineHost {
    * work, which should end soon after a stop. Once the engine is being ended, this neither starts work nor settles.
    */
   runNative?<Result>(work: () => Promise<Result>): Promise<Result>;
-  /** Creates up to `count` helpers with the engine's own options. They end with it. `memory` is from `allocate`. */
-  startHelpers?(count: number, memory: readonly ArrayBufferLike[]): Promise<Helper[]>;
+  /**
+   * Creates up to `count` helpers with the engine's own options. They end with it. Each gets a structured clone of
+   * `shared`, in which any memory from `allocate` stays shared.
+   */
+  startHelpers?(count: number, shared: unknown): Promise<Helper[]>;
   /** This is set when the engine being created is itself a helper. `index` counts from 0. */
-  readonly helping?: { index: number; memory: readonly ArrayBufferLike[] };
+  readonly helping?: { index: number; shared: unknown };
   /** Runs an ES module that the user named, and gives its default export. */
   importPlugin?(path: string): Promise<unknown>;
 }

@@ -6,7 +6,7 @@ import { PAIR_JOB } from '../../arena/tune/pair-job.ts';
 import { PROBE_JOB } from '../../jobs/probe-job.ts';
 import { allowlistOf } from '../../jobs/queue/allowlist.ts';
 import { CURATE_JOB } from '../../training/datagen/curate/curate-job.ts';
-import { GENERATE_JOB } from '../../training/datagen/generate-job.ts';
+import { GENERATE_JOB } from '../../training/datagen/generate/uci-pool.ts';
 import { LABEL_JOB } from '../../training/datagen/label-job.ts';
 import { defineCommand } from '../define-command.ts';
 import { launchFlags, launchSettingsOf } from '../executor-flags.ts';

@@ -58,20 +58,21 @@ function parseCounter(text: string, name: string): number {
   return Number(text);
 }
 
+const ZERO = '0'.charCodeAt(0);
+const PIECE_BY_CHAR_CODE = Uint8Array.from({ length: 128 }, (_, code) => parsePiece(String.fromCharCode(code)));
+
 function parsePlacement(placement: string): Uint8Array {
   const rows = placement.split('/', 9);
   if (rows.length !== 8) throw new UserError('the board must have eight ranks');
   const board = new Uint8Array(64);
   for (let rank = 7; rank >= 0; rank--) {
     let file = 0;
-    for (const character of rows[7 - rank]) {
-      if (character >= '1' && character <= '8') {
-        file += Number(character);
-        continue;
-      }
-      const piece = parsePiece(character);
-      if (piece === NO_PIECE) throw new UserError(`${quote(character)} is not a piece`);
-      board[makeSquare(file++, rank)] = piece;
+    const row = rows[7 - rank];
+    for (let at = 0; at < row.length; at++) {
+      const code = row.charCodeAt(at);
+      if (PIECE_BY_CHAR_CODE[code]) board[makeSquare(file++, rank)] = PIECE_BY_CHAR_CODE[code];
+      else if (code > ZERO && code <= ZERO + 8) file += code - ZERO;
+      else throw new UserError(`${quote([...row.slice(at, at + 2)][0])} is not a piece`);
     }
     if (file !== 8) throw new UserError(`rank ${rank + 1} has ${file} squares`);
   }

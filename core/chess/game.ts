@@ -17,10 +17,10 @@ export const NEW_GAME: Game = { fen: START_FEN, moves: [], chess960: false };
 
 /**
  * Returns the position that a game has reached, with its history. Throws a `UserError` for a bad FEN or an illegal
- * move.
+ * move. `into` is overwritten, which saves allocating a position.
  */
-export function replay(game: Game): Position {
-  const position = parseFen(game.fen, { chess960: game.chess960 });
+export function replay(game: Game, into?: Position): Position {
+  const position = parseFen(game.fen, { chess960: game.chess960, into });
   for (const text of game.moves) {
     const move = parseUci(position, text);
     if (move === NO_MOVE) throw new UserError(`illegal move ${quote(text, 20)} in position ${makeFen(position)}`);

@@ -65,31 +65,38 @@ export function viewIndex(view: View): number {
   return 2 * ((view / PIECE_SQUARE_FEATURES) | 0) + (view & 1);
 }
 
-const occupied = new Uint8Array(MAX_PIECES + 1);
+/** A piece list has all that the network sees of a position. */
+export class PieceList {
+  readonly pieces = new Uint8Array(MAX_PIECES);
+  readonly squares = new Uint8Array(MAX_PIECES);
+  count = 0;
+  side: Color = WHITE;
+}
+
+/** The index is `piece * 64 + square`. Flipping the piece's colour and rank gives Black's feature. */
+const WHITE_FEATURES = Int16Array.from({ length: PIECE_CODES * 64 }, (_, at) =>
+  pieceSquareFeature(WHITE, at >> 6, at & 63),
+);
+const OTHER_PERSPECTIVE = (makePiece(BLACK, 0) << 6) | relativeSquare(BLACK, 0);
+const kings = new Uint8Array(PIECE_CODES);
 
 /** Writes two lists of 32 feature indices, each padded with -1: the mover's perspective, then the opponent's. */
 export function encodePieceSquares(
   { views }: PieceSquareEncoding,
-  board: Uint8Array,
-  mover: Color,
+  { pieces, squares, count, side }: PieceList,
   lists: Int16Array,
   start: number,
 ): void {
-  // Listing the occupied squares without a branch saves many mispredictions.
-  let count = 0;
-  for (let square = 0; square < 64; square++) {
-    occupied[count] = square;
-    count += (board[square] + PIECE_CODES - 1) >> 4;
+  // Noting every piece's square finds the kings without a branch.
+  for (let at = 0; at < count; at++) kings[pieces[at]] = squares[at];
+  const whiteView = views[kings[makePiece(WHITE, KING)]];
+  const blackView = views[relativeSquare(BLACK, kings[makePiece(BLACK, KING)])];
+  const whiteList = start + side * MAX_PIECES;
+  const blackList = start + (side ^ 1) * MAX_PIECES;
+  for (let at = 0; at < count; at++) {
+    const pieceSquare = (pieces[at] << 6) | squares[at];
+    lists[whiteList + at] = featureInView(WHITE_FEATURES[pieceSquare], whiteView);
+    lists[blackList + at] = featureInView(WHITE_FEATURES[pieceSquare ^ OTHER_PERSPECTIVE], blackView);
   }
-  for (let perspective = WHITE; perspective <= BLACK; perspective++) {
-    const king = makePiece(perspective, KING);
-    let kingAt = 0;
-    while (kingAt < count && board[occupied[kingAt]] !== king) kingAt++;
-    const view = views[relativeSquare(perspective, occupied[kingAt])];
-    const list = start + (perspective ^ mover) * MAX_PIECES;
-    for (let at = 0; at < count; at++) {
-      lists[list + at] = featureInView(pieceSquareFeature(perspective, board[occupied[at]], occupied[at]), view);
-    }
-    for (let at = count; at < MAX_PIECES; at++) lists[list + at] = -1;
-  }
+  for (let at = count; at < MAX_PIECES; at++) lists[whiteList + at] = lists[blackList + at] = -1;
 }

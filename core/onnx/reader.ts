@@ -82,16 +82,25 @@ export function readOnnx(bytes: Uint8Array): OnnxFile {
 
 /** Throws unless the file has a float tensor of this name and shape, with finite values. */
 export function floatWeights(file: OnnxFile, name: string, shape: readonly number[]): Float32Array {
+  const values = new Float32Array(rawWeights(file, name, shape, 'float32', 32));
+  if (!values.every(Number.isFinite)) throw new UserError(`${name} holds a value that is not finite`);
+  return values;
+}
+
+/** Throws unless the file has a tensor of 16-bit integers with this name and shape. */
+export function int16Weights(file: OnnxFile, name: string, shape: readonly number[]): Int16Array {
+  return new Int16Array(rawWeights(file, name, shape, 'int16', 16));
+}
+
+function rawWeights(file: OnnxFile, name: string, shape: readonly number[], type: string, bits: number): ArrayBuffer {
   const tensor = file.weights.find((candidate) => candidate.name === name);
   if (!tensor) throw new UserError(`it has no weights named ${name}`);
   if (tensor.shape.join() !== shape.join()) throw new UserError(`${name} has shape [${tensor.shape}], not [${shape}]`);
-  if (tensor.type !== 'float32' || tensor.bytes.length !== 4 * shape.reduce((size, side) => size * side, 1)) {
-    throw new UserError(`${name} is not stored as raw 32-bit floats`);
+  if (tensor.type !== type || 8 * tensor.bytes.length !== bits * shape.reduce((size, side) => size * side, 1)) {
+    throw new UserError(`${name} is not stored as raw ${bits}-bit ${type === 'float32' ? 'floats' : 'integers'}`);
   }
   // The bytes are copied, since they need not be aligned within the file.
-  const values = new Float32Array(new Uint8Array(tensor.bytes).buffer);
-  if (!values.every(Number.isFinite)) throw new UserError(`${name} holds a value that is not finite`);
-  return values;
+  return new Uint8Array(tensor.bytes).buffer;
 }
 
 /** A damaged length must not send a loop far beyond the end of the file. */

@@ -1,8 +1,10 @@
 /** Rookery's dataset format, `.rkd`: a header, then records of one size, which allows random access. */
+import { lowestBit } from '../../core/chess/bitboard.ts';
 import { BLACK, KING, makePiece, NO_PIECE, PAWN, type Piece, ROOK, WHITE } from '../../core/chess/pieces.ts';
 import type { Position } from '../../core/chess/position.ts';
 import type { Setup } from '../../core/chess/setup.ts';
 import { NO_SQUARE, pawnStep, rankOf, type Square } from '../../core/chess/squares.ts';
+import type { PieceList } from '../../core/encoding/piece-square.ts';
 import { UserError } from '../../core/errors.ts';
 import { type Labels, scoreFor, type WeightedMove } from '../dataset/sample.ts';
 
@@ -109,7 +111,6 @@ function writeBoard(view: DataView, at: number, position: Position): void {
 
 export function writeRecord(view: DataView, at: number, position: Position, labels: Labels): void {
   writeBoard(view, at, position);
-  const { result } = labels;
   const score = scoreFor(labels);
   const storedScore = score === undefined ? NO_SCORE : Math.max(-MAX_SCORE, Math.min(MAX_SCORE, Math.round(score)));
   view.setInt16(at + SCORE, storedScore, true);
@@ -117,17 +118,19 @@ export function writeRecord(view: DataView, at: number, position: Position, labe
   view.setUint32(at + GAME, labels.game, true);
   view.setUint16(at + WHITE_RATING, labels.whiteRating ?? 0, true);
   view.setUint16(at + BLACK_RATING, labels.blackRating ?? 0, true);
-  const resultCode = result === undefined ? 0 : result + 2;
-  view.setUint16(
-    at + MOVE_NUMBER_AND_RESULT,
-    Math.min(position.fullmoveNumber, COUNTER_MASK) | (resultCode << 14),
-    true,
-  );
+  view.setUint16(at + MOVE_NUMBER_AND_RESULT, Math.min(position.fullmoveNumber, COUNTER_MASK), true);
+  if (labels.result !== undefined) writeResult(view, at, labels.result);
   view.setUint16(
     at + CLOCK_AND_VARIANT,
     Math.min(position.halfmoveClock, COUNTER_MASK) | (position.chess960 ? 0x8000 : 0),
     true,
   );
+}
+
+/** The result is from White's view. */
+export function writeResult(view: DataView, at: number, result: number): void {
+  const moveNumber = view.getUint16(at + MOVE_NUMBER_AND_RESULT, true) & COUNTER_MASK;
+  view.setUint16(at + MOVE_NUMBER_AND_RESULT, moveNumber | ((result + 2) << 14), true);
 }
 
 /** Overwrites `setup`, so that a reader of millions of records need not allocate. */
@@ -149,6 +152,29 @@ export function readSetup(view: DataView, at: number, setup: Setup): Setup {
   setup.chess960 = clockAndVariant >= 0x8000;
   setup.fullmoveNumber = view.getUint16(at + MOVE_NUMBER_AND_RESULT, true) & COUNTER_MASK;
   return setup;
+}
+
+/** The index is a square's code. The colour of a pawn that may be taken en passant depends on its square. */
+const PIECE_OF_CODE = Uint8Array.from({ length: 16 }, (_, code) => code)
+  .with(WHITE_CASTLING_ROOK, makePiece(WHITE, ROOK))
+  .with(BLACK_KING_TO_MOVE, makePiece(BLACK, KING))
+  .with(BLACK_CASTLING_ROOK, makePiece(BLACK, ROOK));
+
+/** Reads only the pieces and the side to move, which is several times as fast as `readSetup`. */
+export function readPieceList(view: DataView, at: number, list: PieceList): void {
+  const { pieces, squares } = list;
+  let count = 0;
+  let codesSeen = 0;
+  for (let half = 0; half < 2; half++) {
+    for (let left = view.getInt32(at + OCCUPANCY + 4 * half, true); left !== 0 && count < 32; left &= left - 1) {
+      const code = (view.getUint8(at + PIECES + (count >> 1)) >> (4 * (count & 1))) & 15;
+      codesSeen |= 1 << code;
+      pieces[count] = code === EN_PASSANT_PAWN ? makePiece(half, PAWN) : PIECE_OF_CODE[code];
+      squares[count++] = 32 * half + lowestBit(left);
+    }
+  }
+  list.count = count;
+  list.side = (codesSeen >> BLACK_KING_TO_MOVE) & 1;
 }
 
 function decodePiece(code: number, square: Square, setup: Setup): Piece {
@@ -176,12 +202,16 @@ export function readGame(view: DataView, at: number): number {
   return view.getUint32(at + GAME, true);
 }
 
-export function readLabels(view: DataView, at: number): Labels {
+export function readResult(view: DataView, at: number): number | undefined {
   const resultCode = view.getUint16(at + MOVE_NUMBER_AND_RESULT, true) >> 14;
+  return resultCode === 0 ? undefined : resultCode - 2;
+}
+
+export function readLabels(view: DataView, at: number): Labels {
   return {
     score: readScore(view, at),
     move: view.getUint16(at + MOVE, true) || undefined,
-    result: resultCode === 0 ? undefined : resultCode - 2,
+    result: readResult(view, at),
     whiteRating: view.getUint16(at + WHITE_RATING, true) || undefined,
     blackRating: view.getUint16(at + BLACK_RATING, true) || undefined,
     game: readGame(view, at),

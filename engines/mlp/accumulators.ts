@@ -31,22 +31,9 @@ import {
   type View,
   viewIndex,
 } from '../../core/encoding/piece-square.ts';
-import { MAX_PLY } from '../../core/search/score.ts';
-import { instantiateKernels, type Kernels } from './kernels.ts';
-import type { MlpModel } from './model.ts';
-
-// The kernels' memory is laid out in rows of the network's width. The rows below come first, then the output layers,
-// then the feature weights.
-/** This row is all zeros, and stands in for a piece that a move does not add or capture. */
-const EMPTY_ROW = 0;
-/** Each ply has White's accumulator and then Black's. */
-const STACK_ROWS = 1;
-const STACK_SIZE = MAX_PLY + 2;
-/**
- * The refresh cache (Finny table) holds, for each view and perspective, the accumulator of the board last refreshed
- * there.
- */
-const CACHE_ROWS = STACK_ROWS + 2 * STACK_SIZE;
+import { instantiateKernels } from '../../core/evaluation/kernels.ts';
+import type { Kernels } from './kernels.ts';
+import { BIAS_ROW, cacheRowsOf, EMPTY_ROW, type Network, OUTPUT_ROWS, STACK_SIZE } from './network.ts';
 
 // Each ply's stack entry holds the pieces that its move changed (dirty pieces), packed by `pieceSquare`, and then a
 // view and a computed flag for each perspective.
@@ -78,8 +65,10 @@ export class Accumulators {
   private readonly kernels: Kernels;
   private readonly rowBytes: number;
   private readonly views: Int32Array;
-  private readonly outputRows: number;
   private readonly featureRows: number;
+  private readonly stackRows: number;
+  /** The refresh cache (Finny table) holds, for each view and perspective, the accumulator of the board last seen there. */
+  private readonly cacheRows: number;
   /** Each row of the refresh cache has the bitboards of its board here. */
   private readonly cachedBoards: Int32Array;
   // These scratch lists hold the pieces in which a board differs from a cached board.
@@ -88,19 +77,19 @@ export class Accumulators {
   private readonly stack = new Int32Array(STACK_SIZE * ENTRY_SIZE);
   private ply = 0;
 
-  constructor({ encoding, width, featureWeights, featureBias, outputs }: MlpModel, kernelCode: Uint8Array) {
-    const caches = 4 * encoding.zones;
-    this.rowBytes = 2 * width;
-    this.views = encoding.views;
-    this.outputRows = CACHE_ROWS + caches;
-    this.featureRows = this.outputRows + 2 * outputs.length;
+  /** Each thread that shares the network has its own number, counted from 0. */
+  constructor(network: Network, kernelCode: Uint8Array, thread: number) {
+    const caches = cacheRowsOf(network.encoding);
+    this.kernels = instantiateKernels(kernelCode, network.memory);
+    this.rowBytes = 2 * network.width;
+    this.views = network.encoding.views;
+    this.featureRows = network.featureRows;
+    this.stackRows = network.threadRows + thread * network.rowsPerThread;
+    this.cacheRows = this.stackRows + 2 * STACK_SIZE;
     this.cachedBoards = new Int32Array(caches * 2 * PIECE_CODES);
-    const bytes = this.featureRows * this.rowBytes + featureWeights.byteLength;
-    const { kernels, memory } = instantiateKernels(kernelCode, bytes);
-    this.kernels = kernels;
-    for (let cache = 0; cache < caches; cache++) memory.set(featureBias, (CACHE_ROWS + cache) * width);
-    for (const [bucket, { weights }] of outputs.entries()) memory.set(weights, (this.outputRows + 2 * bucket) * width);
-    memory.set(featureWeights, this.featureRows * width);
+    for (let cache = 0; cache < caches; cache++) {
+      this.add((this.cacheRows + cache) * this.rowBytes, BIAS_ROW * this.rowBytes, EMPTY_ROW);
+    }
   }
 
   reset(position: Position): void {
@@ -146,7 +135,7 @@ export class Accumulators {
     for (let perspective = WHITE; perspective <= BLACK; perspective++) {
       const view = stack[at + VIEW + perspective];
       const target = this.accumulatorAt(ply, perspective);
-      const weights = Math.imul(this.outputRows + 2 * bucket + (perspective ^ position.side), rowBytes);
+      const weights = Math.imul(OUTPUT_ROWS + 2 * bucket + (perspective ^ position.side), rowBytes);
       let source = target;
       let added = EMPTY_ROW;
       let removed = EMPTY_ROW;
@@ -218,7 +207,7 @@ export class Accumulators {
         cachedBoards[cached + half] = present;
       }
     }
-    const accumulator = Math.imul(CACHE_ROWS + cache, this.rowBytes);
+    const accumulator = Math.imul(this.cacheRows + cache, this.rowBytes);
     while (addedCount + removedCount > 0) {
       const added = this.weightsOf(addedCount > 0 ? addedPieces[--addedCount] : NOTHING, perspective, view);
       const removed = this.weightsOf(removedCount > 0 ? removedPieces[--removedCount] : NOTHING, perspective, view);
@@ -238,6 +227,6 @@ export class Accumulators {
   }
 
   private accumulatorAt(ply: number, perspective: Color): number {
-    return Math.imul(STACK_ROWS + 2 * ply + perspective, this.rowBytes);
+    return Math.imul(this.stackRows + 2 * ply + perspective, this.rowBytes);
   }
 }

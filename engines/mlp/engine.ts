@@ -11,7 +11,7 @@ import { type OptionValues, optionValue } from '../../core/options.ts';
 import { PLUGIN } from '../../core/plugin/plugin.ts';
 import { loadPluginEvaluator } from '../../core/plugin/plugin-evaluator.ts';
 import { type HelperThreads, searchIteratively } from '../../core/search/alpha-beta/iterative-deepening.ts';
-import { helperEngine, ThreadPool } from '../../core/search/alpha-beta/lazy-smp.ts';
+import { helperEngine, sharedEvaluation, ThreadPool } from '../../core/search/alpha-beta/lazy-smp.ts';
 import { AlphaBeta } from '../../core/search/alpha-beta/search.ts';
 import { TranspositionTable } from '../../core/search/alpha-beta/transposition-table.ts';
 import { HASH, SHOW_WDL, THREADS } from '../../core/standard-options.ts';
@@ -20,6 +20,7 @@ import { MlpEvaluator } from './evaluator.ts';
 import { handicapFor } from './handicap.ts';
 import { KERNELS_ASSET } from './kernels.ts';
 import { ENCODING_NAMES, readModel } from './model.ts';
+import { type Network, placeNetwork } from './network.ts';
 import { ELO, EVALUATOR, LIMIT_STRENGTH, MODEL, QUIESCENCE_DEPTH, SEED } from './options.ts';
 import { applyTuning } from './tuning.ts';
 import { warmedUp } from './warm-up.ts';
@@ -28,7 +29,7 @@ import { fittedWdl } from './wdl.ts';
 const SHIPPED_MODEL = 'models/mlp.onnx';
 
 export async function createEngine(options: OptionValues, host: EngineHost): Promise<Engine> {
-  const evaluator = await createEvaluator(options, host);
+  const { evaluator, network } = await createEvaluator(options, host);
   if (host.helping) return warmedUp(helperEngine(evaluator, host.helping, searchWith), options);
 
   const hash = host.allocate(optionValue(options, HASH) * 2 ** 20);
@@ -44,7 +45,7 @@ export async function createEngine(options: OptionValues, host: EngineHost): Pro
     return singleThreaded;
   }
   if (threads === 1 || noisy || !host.startHelpers) return warmedUp(singleThreaded, options);
-  const threadPool = ThreadPool.start(search, hash, threads - 1, host, searchWith);
+  const threadPool = ThreadPool.start(search, hash, threads - 1, host, searchWith, network);
   warmedUp(singleThreaded, options);
   return threadPool;
 }
@@ -90,16 +91,25 @@ function searchWith(
   );
 }
 
-async function createEvaluator(options: OptionValues, host: EngineHost): Promise<Evaluator> {
+/** The main thread loads the network, and its helpers use the same one. */
+async function createEvaluator(
+  options: OptionValues,
+  host: EngineHost,
+): Promise<{ evaluator: Evaluator; network?: Network }> {
   const plugin = optionValue(options, PLUGIN);
-  if (plugin) return loadPluginEvaluator(host, plugin, options);
+  if (plugin) return { evaluator: await loadPluginEvaluator(host, plugin, options) };
   const name = optionValue(options, EVALUATOR);
-  if (name === 'material') return materialEvaluator;
-  if (name === 'mobility') return mobilityEvaluator;
+  if (name === 'material') return { evaluator: materialEvaluator };
+  if (name === 'mobility') return { evaluator: mobilityEvaluator };
   const kernelCode = await host.readAsset(KERNELS_ASSET);
+  const { helping } = host;
+  const shared = helping && (sharedEvaluation(helping) as Network | undefined);
+  if (helping && shared) return { evaluator: new MlpEvaluator(shared, kernelCode, helping.index + 1) };
   return loadModel(host, optionValue(options, MODEL), SHIPPED_MODEL, (bytes) => {
     const file = readOnnx(bytes);
     const isChesslm = checkEncoding(file, [...ENCODING_NAMES, FEATURES_782.name]) === FEATURES_782.name;
-    return isChesslm ? new ChesslmEvaluator(file) : new MlpEvaluator(readModel(file), kernelCode);
+    if (isChesslm) return { evaluator: new ChesslmEvaluator(file) };
+    const network = placeNetwork(readModel(file), optionValue(options, THREADS));
+    return { evaluator: new MlpEvaluator(network, kernelCode), network };
   });
 }

@@ -7,7 +7,8 @@ import type { Evaluator } from '../../core/evaluation/evaluator.ts';
 import { materialBalance } from '../../core/evaluation/material.ts';
 import { MAX_PLY } from '../../core/search/score.ts';
 import { Accumulators } from './accumulators.ts';
-import { bucketOf, type MlpModel } from './model.ts';
+import { bucketOf } from './model.ts';
+import type { Network } from './network.ts';
 
 /** Scores material plus the network's correction. Both are updated incrementally. */
 export class MlpEvaluator implements Evaluator {
@@ -21,9 +22,9 @@ export class MlpEvaluator implements Evaluator {
   private readonly pieceCounts = new Int32Array(MAX_PLY + 2);
   private ply = 0;
 
-  constructor(model: MlpModel, kernelCode: Uint8Array) {
-    const { outputs } = model;
-    this.accumulators = new Accumulators(model, kernelCode);
+  constructor(network: Network, kernelCode: Uint8Array, thread = 0) {
+    const { outputs } = network;
+    this.accumulators = new Accumulators(network, kernelCode, thread);
     this.buckets = Uint8Array.from({ length: MAX_PIECES + 1 }, (_, pieces) => bucketOf(pieces || 1, outputs.length));
     this.scales = Float64Array.from(this.buckets, (bucket) => outputs[bucket].scale);
     this.biases = Float64Array.from(this.buckets, (bucket) => outputs[bucket].bias);

@@ -13,15 +13,3 @@ export interface Kernels {
 }
 
 export const KERNELS_ASSET = 'dist/mlp-kernels.wasm';
-
-const PAGE_BYTES = 65_536;
-
-/**
- * The memory never grows. Growth would detach its buffer, after which V8 checks every typed array access for
- * detachment.
- */
-export function instantiateKernels(code: Uint8Array, bytes: number): { kernels: Kernels; memory: Int16Array } {
-  const memory = new WebAssembly.Memory({ initial: Math.ceil(bytes / PAGE_BYTES) });
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(code)), { env: { memory } });
-  return { kernels: { ...exports } as unknown as Kernels, memory: new Int16Array(memory.buffer) };
-}

@@ -1,4 +1,4 @@
-/** This module quantises the float weights of an mlp model file to the integers that the kernels use. */
+/** This module reads an mlp model file into the integers that the kernels use. */
 import {
   MAX_PIECES,
   PIECE_SQUARE_ENCODINGS,
@@ -7,9 +7,11 @@ import {
 } from '../../core/encoding/piece-square.ts';
 import { UserError } from '../../core/errors.ts';
 import { checkEncoding, checkFormatVersion } from '../../core/onnx/model-file.ts';
-import { floatWeights, type OnnxFile } from '../../core/onnx/reader.ts';
+import { floatWeights, int16Weights, type OnnxFile } from '../../core/onnx/reader.ts';
 
-export const MODEL_FORMAT_VERSION = 2;
+export const MODEL_FORMAT_VERSION = 3;
+/** Files before this version store the first layer as floats. */
+const FIRST_QUANTISED_VERSION = 3;
 export const ENCODING_NAMES = PIECE_SQUARE_ENCODINGS.map(({ name }) => name);
 
 /** The kernels handle this many units in each iteration. */
@@ -55,21 +57,26 @@ export function readModel(file: OnnxFile): MlpModel {
   const encoding = PIECE_SQUARE_ENCODINGS[ENCODING_NAMES.indexOf(checkEncoding(file, ENCODING_NAMES))];
   checkFormatVersion(file, MODEL_FORMAT_VERSION);
   const width = lengthOf(file, 'feature_bias');
-  const featureBias = floatWeights(file, 'feature_bias', [width]);
+  const featureBias = quantiseFirstLayer(floatWeights(file, 'feature_bias', [width]));
   if (width === 0 || width > MAX_WIDTH || width % WIDTH_STEP !== 0) {
     throw new UserError(`its width is ${width}, not a multiple of ${WIDTH_STEP} up to ${MAX_WIDTH}`);
   }
-  const featureWeights = floatWeights(file, 'feature_weights', [encoding.zones * PIECE_SQUARE_FEATURES, width]);
-  if (Math.max(largest(featureWeights), largest(featureBias)) > MAX_FEATURE_WEIGHT) {
-    throw new UserError(`its first layer has a weight beyond ${MAX_FEATURE_WEIGHT}`);
-  }
-  return {
-    encoding,
-    width,
-    featureWeights: quantise(featureWeights, ACTIVATION_ONE),
-    featureBias: quantise(featureBias, ACTIVATION_ONE),
-    outputs: readOutputs(file, 2 * width),
-  };
+  const shape = [encoding.zones * PIECE_SQUARE_FEATURES, width];
+  const featureWeights =
+    Number(file.metadata.get('format_version')) < FIRST_QUANTISED_VERSION
+      ? quantiseFirstLayer(floatWeights(file, 'feature_weights', shape))
+      : checkFirstLayer(int16Weights(file, 'feature_weights', shape), ACTIVATION_ONE);
+  return { encoding, width, featureWeights, featureBias, outputs: readOutputs(file, 2 * width) };
+}
+
+function quantiseFirstLayer(weights: Float32Array): Int16Array {
+  return quantise(checkFirstLayer(weights, 1), ACTIVATION_ONE);
+}
+
+/** `one` is the value that stands for a weight of 1. */
+function checkFirstLayer<Weights extends Int16Array | Float32Array>(weights: Weights, one: number): Weights {
+  if (largest(weights) <= MAX_FEATURE_WEIGHT * one) return weights;
+  throw new UserError(`its first layer has a weight beyond ${MAX_FEATURE_WEIGHT}`);
 }
 
 function readOutputs(file: OnnxFile, inputs: number): OutputLayer[] {
@@ -90,8 +97,10 @@ function lengthOf(file: OnnxFile, name: string): number {
   return file.weights.find((tensor) => tensor.name === name)?.shape[0] ?? 0;
 }
 
-function largest(values: Float32Array): number {
-  return values.reduce((most, value) => Math.max(most, Math.abs(value)), 0);
+function largest(values: Int16Array | Float32Array): number {
+  let most = 0;
+  for (let at = 0; at < values.length; at++) most = Math.max(most, Math.abs(values[at]));
+  return most;
 }
 
 function quantise(values: Float32Array, one: number): Int16Array {

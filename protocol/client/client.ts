@@ -1,15 +1,16 @@
 import { makeFen } from '../../core/chess/fen.ts';
 import { type Game, replay } from '../../core/chess/game.ts';
+import { Position } from '../../core/chess/position.ts';
 import { makeUci } from '../../core/chess/uci-move.ts';
-import type { Choice } from '../../core/engine.ts';
 import { quote, UserError } from '../../core/errors.ts';
 import type { Limits } from '../../core/limits.ts';
 import { findOption, type Option, type OptionValue, parseOptionValue } from '../../core/options.ts';
 import { CHESS_960 } from '../../core/standard-options.ts';
 import type { Command } from '../../runtime/os/child-process.ts';
 import { makeGo, makePosition, words } from '../messages/commands.ts';
-import { type Info, parseBestMove, parseInfo, parseOption, parseProbability } from '../messages/replies.ts';
+import { type Info, parseInfo, parseOption } from '../messages/replies.ts';
 import { EngineProcess } from './engine-process.ts';
+import { SearchReader, type SearchResult } from './search-reader.ts';
 
 const HANDSHAKE_TIMEOUT_MS = 20_000;
 const READY_TIMEOUT_MS = 60_000;
@@ -17,17 +18,14 @@ const READY_TIMEOUT_MS = 60_000;
 const SEARCH_GRACE_MS = 10_000;
 /** A search without a time limit, whose length cannot be known, times out after this long. */
 const UNTIMED_SEARCH_TIMEOUT_MS = 3_600_000;
-const MAX_LINES = 500;
+/** This many searches are sent ahead at once, so that their replies stay far below the limit on an engine's output. */
+const PIPELINED_SEARCHES = 200;
 const MAX_MESSAGES = 50;
 const MAX_NAME_LENGTH = 200;
 
-export interface SearchResult extends Partial<Choice> {
-  /** Holds the last scored `info` line for each MultiPV index, best first. */
-  lines: Info[];
-  /** This is the last node count that the engine reported. */
-  nodes?: number;
-  /** The time from `go` to `bestmove` is measured on the client's clock. */
-  elapsedMs: number;
+export interface Search {
+  game: Game;
+  limits: Limits;
 }
 
 export interface SearchControls {
@@ -84,6 +82,10 @@ export class UciClient {
 
   /** Throws a `UserError` unless the engine declared the option and the value is valid for that option. */
   setOption(name: string, value: OptionValue): void {
+    this.engine.send(this.optionCommand(name, value));
+  }
+
+  private optionCommand(name: string, value: OptionValue): string {
     if (!this.hasOption(name)) {
       const names = this.options.map((option) => option.name).join(', ') || 'none';
       throw new UserError(`${this.name} has no option named ${quote(name)}; it has ${names}`);
@@ -92,12 +94,13 @@ export class UciClient {
     const checked = parseOptionValue(option, String(value));
     if (/[\r\n]/.test(String(checked))) throw new UserError(`option ${option.name} cannot hold a line break`);
     if (option.name === CHESS_960.name) this.chess960 = checked === true;
-    this.engine.send(`setoption name ${option.name} value ${checked}`);
+    return `setoption name ${option.name} value ${checked}`;
   }
 
   async ready(timeoutMs: number = READY_TIMEOUT_MS): Promise<void> {
     await this.engine.ask(['isready'], 'readyok', timeoutMs, (line) => {
-      if (line.startsWith('info')) this.readInfo(words(line));
+      const text = line.startsWith('info') ? parseInfo(words(line)).text : undefined;
+      if (text !== undefined) this.keepMessage(text);
       return line === 'readyok' || undefined;
     });
   }
@@ -111,38 +114,42 @@ export class UciClient {
    * The result has no `move` if the engine had none. The move is not checked, since an arbiter must see what was sent.
    */
   async search(game: Game, limits: Limits, { timeoutMs, onInfo, signal }: SearchControls = {}): Promise<SearchResult> {
-    const safeGame = normalise(game);
-    if (safeGame.chess960 !== this.chess960) {
-      if (!this.hasOption(CHESS_960.name)) throw new UserError(`${this.name} does not play Chess960`);
-      this.setOption(CHESS_960.name, safeGame.chess960);
-    }
-    const lines: Info[] = [];
-    let nodes: number | undefined;
-    let probability: number | undefined;
-    const startedAt = performance.now();
-    const request = [makePosition(safeGame), makeGo(limits)];
-    const reply = this.engine.ask(request, 'bestmove', timeoutMs ?? defaultTimeoutMs(limits), (line) => {
-      const tokens = words(line);
-      if (tokens[0] === 'bestmove') return { ...parseBestMove(tokens), elapsedMs: performance.now() - startedAt };
-      if (tokens[0] !== 'info') return undefined;
-      const info = this.readInfo(tokens);
-      if (probability !== undefined && info.pv) info.probability = probability;
-      probability = parseProbability(info.text ?? '');
-      if (probability !== undefined) return undefined;
-      const { multipv = 1 } = info;
-      if (info.score && Number.isInteger(multipv) && multipv >= 1 && multipv <= MAX_LINES) lines[multipv - 1] = info;
-      nodes = info.nodes ?? nodes;
-      onInfo?.(info);
-      return undefined;
-    });
+    const request = this.commandsFor({ game, limits });
+    const reader = new SearchReader(this.keepMessage, onInfo);
+    const reply = this.engine.ask(request, 'bestmove', timeoutMs ?? defaultTimeoutMs(limits), (line) =>
+      reader.read(line),
+    );
     const stop = (): void => this.engine.send('stop');
     if (signal?.aborted) stop();
     signal?.addEventListener('abort', stop);
     try {
-      return { ...(await reply), lines: lines.filter(Boolean), nodes };
+      return await reply;
     } finally {
       signal?.removeEventListener('abort', stop);
     }
+  }
+
+  /**
+   * Runs searches in order. UCI allows one at a time, but Stockfish reads a command only once it can act on it. It is
+   * therefore sent searches of one ply in batches, since waiting for each would take as long as the search itself.
+   */
+  async searchAll(searches: readonly Search[]): Promise<SearchResult[]> {
+    const results: SearchResult[] = [];
+    if (!this.name.startsWith('Stockfish ') || searches.some(({ limits }) => limits.depth !== 1)) {
+      for (const { game, limits } of searches) results.push(await this.search(game, limits));
+    }
+    while (results.length < searches.length) {
+      const end = Math.min(searches.length, results.length + PIPELINED_SEARCHES);
+      const request = searches.slice(results.length, end).flatMap((search) => this.commandsFor(search));
+      let reader = new SearchReader(this.keepMessage);
+      await this.engine.ask(request, 'bestmove', UNTIMED_SEARCH_TIMEOUT_MS, (line) => {
+        const result = reader.read(line);
+        if (!result) return undefined;
+        reader = new SearchReader(this.keepMessage);
+        return results.push(result) === end || undefined;
+      });
+    }
+    return results;
   }
 
   /** An engine that has not quit within `timeoutMs` is killed. */
@@ -162,11 +169,18 @@ export class UciClient {
     });
   }
 
-  private readInfo(tokens: string[]): Info {
-    const info = parseInfo(tokens);
-    if (info.text !== undefined && this.messages.push(info.text) > MAX_MESSAGES) this.messages.shift();
-    return info;
+  /** Returns the commands that start a search, which include a change of variant if the game needs one. */
+  private commandsFor({ game, limits }: Search): string[] {
+    const safeGame = normalise(game);
+    const commands = [makePosition(safeGame), makeGo(limits)];
+    if (safeGame.chess960 === this.chess960) return commands;
+    if (!this.hasOption(CHESS_960.name)) throw new UserError(`${this.name} does not play Chess960`);
+    return [this.optionCommand(CHESS_960.name, safeGame.chess960), ...commands];
   }
+
+  private readonly keepMessage = (text: string): void => {
+    if (this.messages.push(text) > MAX_MESSAGES) this.messages.shift();
+  };
 }
 
 /** Returns the last error that a Rookery engine reported, which says why the engine cannot play. */
@@ -174,12 +188,14 @@ export function reportedError(client: UciClient): string | undefined {
   return client.messages.findLast((message) => message.startsWith('error:'))?.replace(/^error:\s*/, '');
 }
 
+const scratch = new Position();
+
 /**
  * Stockfish crashes on false castling rights and silently drops a bad move list, so every game is checked and
  * rewritten.
  */
 function normalise(game: Game): Game {
-  const position = replay(game);
+  const position = replay(game, scratch);
   const moves = game.moves.map((_, ply) => makeUci(position.pastMove(position.ply - ply), position.chess960));
   while (position.ply > 0) position.undo();
   return { fen: makeFen(position), moves, chess960: position.chess960 };

@@ -1,3 +1,5 @@
+import { isAscii } from 'node:buffer';
+
 export const MAX_LINE_BYTES = 1 << 20;
 
 const LINE_FEED = 10;
@@ -33,6 +35,11 @@ export class LineSplitter {
     for (let at = chunk.indexOf(CARRIAGE_RETURN); at !== -1; at = chunk.indexOf(CARRIAGE_RETURN, at)) {
       chunk[at] = LINE_FEED;
     }
+    if (this.length === 0 && chunk.length <= MAX_LINE_BYTES && chunk.at(-1) === LINE_FEED && isAscii(chunk)) {
+      // Nearly every chunk is whole lines of ASCII, and decoding them at once is several times as fast.
+      for (const line of chunk.toString('latin1').split('\n')) this.emit(line);
+      return;
+    }
     let start = 0;
     for (let end = chunk.indexOf(LINE_FEED); end !== -1; end = chunk.indexOf(LINE_FEED, start)) {
       this.append(chunk.subarray(start, end));
@@ -47,7 +54,11 @@ export class LineSplitter {
     const { pieces } = this;
     this.pieces = [];
     this.length = 0;
-    const line = decode(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces)).trim();
+    this.emit(decode(pieces.length === 1 ? pieces[0] : Buffer.concat(pieces)));
+  }
+
+  private emit(text: string): void {
+    const line = text.trim();
     if (line) this.onLine(line);
   }
 

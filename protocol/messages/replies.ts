@@ -42,15 +42,6 @@ export function makeInfoString(text: string): string {
   return `info string ${text.replace(/[\p{Cc}\u2028\u2029]+/gu, ' ').trim()}`;
 }
 
-const NUMERIC_FIELDS = new Map<string, 'depth' | 'selectiveDepth' | 'multipv' | 'nodes' | 'hashFull' | 'timeMs'>([
-  ['depth', 'depth'],
-  ['seldepth', 'selectiveDepth'],
-  ['multipv', 'multipv'],
-  ['nodes', 'nodes'],
-  ['hashfull', 'hashFull'],
-  ['time', 'timeMs'],
-]);
-
 const MOVE = /^[a-h][1-8][a-h][1-8][qrbn]?$/;
 
 /** Takes the words of an `info` line, and skips what it cannot read. */
@@ -58,19 +49,25 @@ export function parseInfo(tokens: readonly string[]): Info {
   const info: Info = {};
   for (let at = 1; at < tokens.length; at++) {
     const token = tokens[at];
-    if (token === 'string') return { ...info, text: tokens.slice(at + 1).join(' ') };
+    if (token === 'string') return Object.assign(info, { text: tokens.slice(at + 1).join(' ') });
     if (token === 'pv') {
       info.pv = [];
       while (MOVE.test(tokens[at + 1] ?? '')) info.pv.push(tokens[++at]);
     } else if (token === 'lowerbound') info.bound = 'lower';
     else if (token === 'upperbound') info.bound = 'upper';
-    else if (Number.isFinite(Number(tokens[at + 1]))) {
-      const value = Number(tokens[++at]);
-      const field = NUMERIC_FIELDS.get(token);
-      if (field) info[field] = value;
+    else {
+      const value = Number(tokens[at + 1]);
+      if (!Number.isFinite(value)) continue;
+      at++;
+      if (token === 'depth') info.depth = value;
+      else if (token === 'seldepth') info.selectiveDepth = value;
+      else if (token === 'multipv') info.multipv = value;
       else if (token === 'cp') info.score = { cp: value };
       else if (token === 'mate') info.score = { mate: value };
       else if (token === 'wdl') info.wdl = [value, Number(tokens[++at]) || 0, Number(tokens[++at]) || 0];
+      else if (token === 'nodes') info.nodes = value;
+      else if (token === 'hashfull') info.hashFull = value;
+      else if (token === 'time') info.timeMs = value;
     }
   }
   return info;

@@ -11,7 +11,7 @@ const MAX_THREADS_PER_CORE = 2;
 export async function startHelpers(
   { entry, engine, origin, options }: WorkerData,
   wanted: number,
-  memory: readonly ArrayBufferLike[],
+  shared: unknown,
   notify: (text: string) => void,
 ): Promise<Helper[]> {
   const cores = availableParallelism();
@@ -19,7 +19,7 @@ export async function startHelpers(
   if (count < wanted) notify(`using ${count + 1} threads, since this machine has ${cores} cores`);
   const workers = Array.from(
     { length: count },
-    (_, index) => new WorkerHandle(entry, { engine, origin, options, helping: { index, memory } }, () => {}),
+    (_, index) => new WorkerHandle(entry, { engine, origin, options, helping: { index, shared } }, () => {}),
   );
   await Promise.all(workers.map(({ loaded }) => loaded));
   return workers.map((worker) => helperOn(worker, notify));

@@ -59,7 +59,7 @@ function threadHost(data: WorkerData): EngineHost {
   return {
     ...host,
     helping: data.helping,
-    startHelpers: (count, memory) => startHelpers(data, count, memory, notify),
+    startHelpers: (count, shared) => startHelpers(data, count, shared, notify),
     importPlugin(path) {
       post({ type: 'plugin', path, isImporting: true });
       return host.importPlugin(path).finally(() => post({ type: 'plugin', path, isImporting: false }));

@@ -11,6 +11,7 @@ import { KERNELS_ASSET } from '../../engines/mlp/kernels.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { UNBUNDLED_PACKAGES } from '../../packaging/installed-packages.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
+import { NNUE_KERNELS_ASSET } from '../../training/datagen/nnue/kernels.ts';
 import { findTunables } from './tunables.ts';
 import { tuningPlugin } from './tuning.ts';
 
@@ -99,11 +100,11 @@ async function workerEntries(): Promise<Record<string, string>> {
   return entries;
 }
 
-async function compileKernels(root: string): Promise<void> {
+async function compileKernels(source: string, output: string): Promise<void> {
   const { error, stderr } = await asc.main([
-    'engines/mlp/assembly/kernels.ts',
-    ...['--baseDir', assetPath('.'), '--outFile', join(root, KERNELS_ASSET)],
-    ...['-O3', '--noAssert', '--enable', 'simd', '--runtime', 'stub', '--importMemory'],
+    ...[source, '--baseDir', assetPath('.'), '--outFile', output],
+    ...['-O3', '--noAssert', '--enable', 'simd,threads', '--runtime', 'stub'],
+    ...['--importMemory', '--sharedMemory', '--maximumMemory', '65536'],
   ]);
   if (error) throw new Error(`the kernels did not compile:\n${stderr}`);
 }
@@ -113,9 +114,13 @@ export async function buildPrograms(root: string, isTuning: boolean): Promise<vo
   const plugins = isTuning ? [tuningPlugin(findTunables(assetPath('core')))] : [];
   await rm(join(root, 'dist'), { recursive: true, force: true });
   await mkdir(join(root, 'dist'), { recursive: true });
-  await bundle(root, { main: assetPath('bin/main.ts'), ...(await workerEntries()) }, plugins);
+  // The teacher's thread is as hot as a search, so it too gets its own copy of core/.
+  const { 'nnue.worker': teacher, ...workers } = await workerEntries();
+  await bundle(root, { main: assetPath('bin/main.ts'), ...workers }, plugins);
+  await bundle(root, { 'nnue.worker': teacher });
   for (const [name, entry] of engineEntries) await bundle(root, { [name]: entry }, plugins);
-  await compileKernels(root);
+  await compileKernels('engines/mlp/assembly/kernels.ts', join(root, KERNELS_ASSET));
+  await compileKernels('training/datagen/nnue/assembly/kernels.ts', join(root, NNUE_KERNELS_ASSET));
 }
 
 /** Makes a copy of mlp for tuning. It has its own model, so that work in the checkout cannot disturb a long run. */

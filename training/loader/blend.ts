@@ -1,6 +1,7 @@
 /** Draws records from several sources in set proportions. */
 import { UserError } from '../../core/errors.ts';
 import type { Random } from '../../core/random.ts';
+import { RECORD_BYTES } from '../../data/formats/rkd.ts';
 import type { RecordPool } from './shuffled-records.ts';
 
 export interface BlendSource {
@@ -21,6 +22,17 @@ interface SourceCursor {
   pools: AsyncIterator<RecordPool>;
   pool: RecordPool;
   next: number;
+}
+
+const PREFETCHED_RECORDS = 64;
+const prefetched = new Uint8Array(PREFETCHED_RECORDS);
+
+/** A shuffled pool misses the CPU's cache at every record. Reads that nothing waits for let those misses overlap. */
+function prefetch({ pool: { view, offsets }, next }: SourceCursor): void {
+  for (let ahead = 0; ahead < PREFETCHED_RECORDS && next + ahead < offsets.length; ahead++) {
+    const at = offsets[next + ahead];
+    prefetched[ahead] = view.getUint8(at) ^ view.getUint8(at + RECORD_BYTES - 1);
+  }
 }
 
 /**
@@ -64,6 +76,7 @@ export async function* blend(
         cursor.pool = step.value;
         cursor.next = 0;
       }
+      if (cursor.next % PREFETCHED_RECORDS === 0) prefetch(cursor);
       if (take(cursor.pool.view, cursor.pool.offsets[cursor.next++], cursor.pool.recordBytes)) yield;
     }
   } finally {

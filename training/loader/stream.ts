@@ -52,6 +52,8 @@ export interface StreamSettings {
   moves?: string;
   /** How many moves of a distribution a batch holds. */
   policyMoves: number;
+  /** The piece-square encodings read and give results only if this is set, so that an unclear column is no obstacle. */
+  results?: boolean;
   /** Positions that lack any of these labels are left out. */
   required: readonly Label[];
   split: 'train' | 'validation';
@@ -66,7 +68,8 @@ export interface StreamSettings {
   reading: DatasetOptions & { seed: number };
 }
 
-function encoderFor({ encoding, moves, policyMoves, batchSize, required, reading }: StreamSettings): BatchEncoder {
+function encoderFor(settings: StreamSettings): BatchEncoder {
+  const { encoding, moves, policyMoves, batchSize, required, results, reading } = settings;
   if (encoding === MOVE_FACTS_ENCODING) {
     if (moves || policyMoves > 0 || reading.mirror) {
       throw new UserError(`${encoding} takes none of --moves, --policy-moves and --mirror`);
@@ -82,7 +85,7 @@ function encoderFor({ encoding, moves, policyMoves, batchSize, required, reading
   const sparse = PIECE_SQUARE_ENCODINGS.find(({ name }) => name === encoding);
   if (sparse) {
     if (moves || reading.mirror) throw new UserError(`${encoding} takes neither --moves nor --mirror`);
-    return pieceSquareEncoder(batchSize, sparse);
+    return pieceSquareEncoder(batchSize, sparse, results);
   }
   const input = INPUT_ENCODINGS.find(({ name }) => name === encoding);
   if (!input) throw new UserError(`there is no encoding named ${encoding}`);
@@ -94,12 +97,12 @@ function encoderFor({ encoding, moves, policyMoves, batchSize, required, reading
 }
 
 /** Chooses the labels that a stream reads. If a trainer names the labels that it needs, the others are optional. */
-function labelsToRead({ encoding, moves }: StreamSettings, required: readonly Label[]): ReadOptions {
+function labelsToRead({ encoding, moves, results }: StreamSettings, required: readonly Label[]): ReadOptions {
   const isSparse = PIECE_SQUARE_ENCODINGS.some(({ name }) => name === encoding);
   const hasMoves = moves !== undefined || required.includes('move');
   const labels: ReadOptions['labels'] = [
     ...(['details', 'score', ...required] as const),
-    ...(isSparse ? [] : (['result'] as const)),
+    ...(isSparse && !results ? [] : (['result'] as const)),
     ...(hasMoves ? (['move', 'policy'] as const) : []),
   ];
   return { labels, optionalLabels: required.length > 0 ? LABELS.filter((label) => !required.includes(label)) : [] };

@@ -21,6 +21,7 @@ export const batchesCommand = defineCommand(
         ...integerFlag('policy-moves', 'Add distributions of this many moves', 0, MAX_POLICY_SLOTS),
         default: 0,
       },
+      results: { type: 'boolean', describe: "Add the games' results to a piece-square encoding" },
       require: listFlag('require', 'Leave out positions that lack these labels', LABELS),
       split: { choices: ['train', 'validation'] as const, default: 'train' as const, describe: 'Which games to read' },
       validation: { ...decimalFlag('validation', 'Share of games held out', 0, 1), default: 0.01 },

@@ -12,6 +12,15 @@ import { TranspositionTable } from './transposition-table.ts';
 
 type Search = (tree: AlphaBeta, request: ThinkRequest, context: ThinkContext, helperThreads?: HelperThreads) => Choice;
 
+type Helping = NonNullable<EngineHost['helping']>;
+
+interface Shared {
+  hash: ArrayBufferLike;
+  cells: ArrayBufferLike;
+  /** This is whatever the threads' evaluators have in common, such as a network's weights. */
+  evaluation: unknown;
+}
+
 // Beside the table the threads share an array of float64: the table's age, then each helper's count of nodes.
 const AGE = 0;
 /** Each helper's counter has a cache line to itself, to avoid false sharing. */
@@ -33,16 +42,18 @@ export class ThreadPool implements Engine {
     private readonly search: Search,
   ) {}
 
-  /** `hash` is the memory of the tree's table. */
+  /** `hash` is the memory of the tree's table. The helpers get `evaluation` through `sharedEvaluation`. */
   static async start(
     tree: AlphaBeta,
     hash: ArrayBufferLike,
     helperCount: number,
     host: EngineHost,
     search: Search,
+    evaluation?: unknown,
   ): Promise<ThreadPool> {
     const cells = host.allocate(nodesCell(helperCount) * Float64Array.BYTES_PER_ELEMENT);
-    const helpers = (await host.startHelpers?.(helperCount, [hash, cells])) ?? [];
+    const shared: Shared = { hash, cells, evaluation };
+    const helpers = (await host.startHelpers?.(helperCount, shared)) ?? [];
     const pool = new ThreadPool(tree, helpers, new Float64Array(cells), search);
     // The helpers' warm-up searches have left entries in the table.
     tree.clear();
@@ -79,14 +90,15 @@ export class ThreadPool implements Engine {
   }
 }
 
+export function sharedEvaluation({ shared }: Helping): unknown {
+  return (shared as Shared).evaluation;
+}
+
 /** Makes the engine that a helper thread runs. */
-export function helperEngine(
-  evaluator: Evaluator,
-  { index, memory }: NonNullable<EngineHost['helping']>,
-  search: Search,
-): Engine {
-  const cells = new Float64Array(memory[1]);
-  const tree = new AlphaBeta(evaluator, new TranspositionTable(memory[0], () => cells[AGE] | 0));
+export function helperEngine(evaluator: Evaluator, { index, shared }: Helping, search: Search): Engine {
+  const memory = shared as Shared;
+  const cells = new Float64Array(memory.cells);
+  const tree = new AlphaBeta(evaluator, new TranspositionTable(memory.hash, () => cells[AGE] | 0));
   return {
     think: (request, context) =>
       search(tree, request, {

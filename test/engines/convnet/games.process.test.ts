@@ -14,6 +14,7 @@ import { engineFor } from '../../../engines/convnet/engine.ts';
 import { MlpEvaluator } from '../../../engines/mlp/evaluator.ts';
 import { KERNELS_ASSET } from '../../../engines/mlp/kernels.ts';
 import { readModel } from '../../../engines/mlp/model.ts';
+import { placeNetwork } from '../../../engines/mlp/network.ts';
 import { findEngine } from '../../../engines/registry.ts';
 import { nodeHost } from '../../../runtime/node/host.ts';
 
@@ -22,7 +23,10 @@ const SYNCHRONOUS = {
   material: async () => materialEvaluator,
   mobility: async () => mobilityEvaluator,
   mlp: async () =>
-    new MlpEvaluator(readModel(readOnnx(await host.readAsset('models/mlp.onnx'))), await host.readAsset(KERNELS_ASSET)),
+    new MlpEvaluator(
+      placeNetwork(readModel(readOnnx(await host.readAsset('models/mlp.onnx')))),
+      await host.readAsset(KERNELS_ASSET),
+    ),
 };
 const BATCH = ['convnet', 'policy'];
 

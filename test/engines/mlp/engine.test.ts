@@ -41,7 +41,8 @@ test.each([
   ['text', Buffer.from('version https://git-lfs.github.com/spec/v1'), 'not an ONNX file'],
   ['one flipped bit', model.map((byte, at) => (at === 50_000 ? byte ^ 1 : byte)), 'it is damaged'],
   ['another encoding', replaced('piece-square-768', 'planes-of-others'), 'its encoding is "planes-of-others"'],
-  ['a later version', replaced('format_version\x12\x011', 'format_version\x12\x013'), 'format version is "3"'],
+  ['a later version', replaced('format_version\x12\x011', 'format_version\x12\x014'), 'format version is "4"'],
+  ['floats in version 3', replaced('format_version\x12\x011', 'format_version\x12\x013'), 'raw 16-bit integers'],
   ['a missing layer', replaced(/output_bias/g, 'output_gone'), 'no weights named output_bias'],
 ])('%s is refused', (_, bytes, cause) => {
   expect(() => readModel(readOnnx(bytes))).toThrow(cause);

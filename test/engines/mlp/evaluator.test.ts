@@ -4,11 +4,12 @@ import { makeFen, parseFen } from '../../../core/chess/fen.ts';
 import { legalMoves } from '../../../core/chess/movegen.ts';
 import { PIECE_SQUARES } from '../../../core/encoding/piece-square.ts';
 import { materialEvaluator } from '../../../core/evaluation/material.ts';
-import { floatWeights, readOnnx } from '../../../core/onnx/reader.ts';
+import { floatWeights, int16Weights, readOnnx } from '../../../core/onnx/reader.ts';
 import { Random } from '../../../core/random.ts';
 import { MlpEvaluator } from '../../../engines/mlp/evaluator.ts';
 import { KERNELS_ASSET } from '../../../engines/mlp/kernels.ts';
 import { MAX_WIDTH, readModel } from '../../../engines/mlp/model.ts';
+import { placeNetwork } from '../../../engines/mlp/network.ts';
 import { assetPath } from '../../../runtime/os/paths.ts';
 import { randomGame } from '../../support/games.ts';
 
@@ -17,7 +18,11 @@ const kernels = readFileSync(assetPath(KERNELS_ASSET));
 /** The network in floating point, worked out from the FEN's letters and not through our encoding. */
 function referenceCorrection(file, { width, outputs: { length: buckets } }) {
   const hasZones = file.metadata.get('encoding') === 'king-zones-3072';
-  const weights = floatWeights(file, 'feature_weights', [hasZones ? 3072 : 768, width]);
+  const firstLayer = [file, 'feature_weights', [hasZones ? 3072 : 768, width]];
+  const weights =
+    file.metadata.get('format_version') === '3'
+      ? Float32Array.from(int16Weights(...firstLayer), (weight) => weight / 255)
+      : floatWeights(...firstLayer);
   const output = floatWeights(file, 'output_weights', [2 * width, buckets]);
   const zones = { g1: 0, h1: 0, e1: 1, f1: 1, e2: 2, f2: 2, g2: 2, h2: 2 };
   return (fen) => {
@@ -45,12 +50,14 @@ function referenceCorrection(file, { width, outputs: { length: buckets } }) {
   };
 }
 
-const FIXTURES = [1, 2].map((version) => `test/engines/mlp/fixtures/version-${version}.onnx`);
+const FIXTURES = [1, 2, 3].map((version) => `test/engines/mlp/fixtures/version-${version}.onnx`);
 
 describe.each(['models/mlp.onnx', ...FIXTURES])('%s', (path) => {
   const bytes = readFileSync(assetPath(path));
   const model = readModel(readOnnx(bytes));
-  const fresh = new MlpEvaluator(model, kernels);
+  // The two evaluators share the network as two threads would, so neither may disturb the other.
+  const network = placeNetwork(model, 2);
+  const fresh = new MlpEvaluator(network, kernels, 0);
   const evaluateAfresh = (position) => {
     fresh.reset(position);
     return fresh.evaluate(position);
@@ -75,7 +82,7 @@ describe.each(['models/mlp.onnx', ...FIXTURES])('%s', (path) => {
     'rk4r1/pppppppp/8/8/8/8/PPPPPPPP/1R3KR1 w GBga - 0 1',
   ])('lazy updates equal a fresh evaluation, through every kind of move from %s', (fen) => {
     const position = parseFen(fen);
-    const evaluator = new MlpEvaluator(model, kernels);
+    const evaluator = new MlpEvaluator(network, kernels, 1);
     const random = new Random(1);
     const mismatches = [];
     const walk = (depth) => {
@@ -104,7 +111,7 @@ test('the widest network does not overflow with every unit saturated', () => {
     featureBias: filled(MAX_WIDTH, 956),
     outputs: [{ weights: filled(2 * MAX_WIDTH, 127), scale: 1 / (255 * 255 * 127), bias: 0.5 }],
   };
-  const evaluator = new MlpEvaluator(model, kernels);
+  const evaluator = new MlpEvaluator(placeNetwork(model), kernels);
   const position = parseFen('rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -');
   evaluator.reset(position);
   expect(evaluator.evaluate(position)).toBe(2 * MAX_WIDTH);

@@ -1,9 +1,12 @@
+import { execFileSync } from 'node:child_process';
 import { readdirSync, readFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { expect } from 'vitest';
+import { makeFen } from '../../../core/chess/fen.ts';
 import { materialBalance } from '../../../core/evaluation/material.ts';
 import { readSamples } from '../../../data/formats/registry.ts';
-import { isQuiet } from '../../../training/datagen/line-labels.ts';
+import { findStockfish } from '../../../runtime/os/stockfish.ts';
+import { isQuiet } from '../../../training/datagen/generate/quiet.ts';
 import { collect, killMidway, randomPgn, scratchFile } from '../../data/support.ts';
 import { expectRefusal, rookery, rookeryJson } from '../../support/cli.ts';
 import { testWithStockfish } from '../../support/needs.ts';
@@ -82,4 +85,60 @@ testWithStockfish('a bad start is skipped by name, and a bad label costs none', 
   ]);
   expect(stderr).toContain(`skipped ${starts}:3: `);
   expect(JSON.parse(stdout)).toMatchObject({ games: 3, skippedGames: 1 });
+});
+
+/** Stockfish writes out the network that it has inside. */
+function exportNetwork() {
+  const path = scratchFile('stockfish.nnue');
+  execFileSync(findStockfish(), { input: 'export_net stockfish.nnue\nquit\n', cwd: dirname(path) });
+  return path;
+}
+
+testWithStockfish("a network's labels are Stockfish's own evaluations, whatever the concurrency", async () => {
+  const [output, other] = [scratchFile('a.rkd'), scratchFile('b.rkd')];
+  const flags = ['--network', exportNetwork(), '--sample', 2, '--plies', 200, '--positions', 45_000, '--json'];
+  await rookeryJson(['data', 'generate', output, ...flags, '--concurrency', 1]);
+  await rookeryJson(['data', 'generate', other, ...flags, '--concurrency', 2]);
+  expect(readFileSync(other).equals(readFileSync(output))).toBe(true);
+
+  const samples = (await collect(readSamples(output))).filter((_, at) => at % 150 === 0);
+  const input = `${samples.map(({ position }) => `position fen ${makeFen(position)}\neval\n`).join('')}quit\n`;
+  const trace = execFileSync(findStockfish(), { input, maxBuffer: 1 << 26 }).toString();
+  const pawns = [...trace.matchAll(/NNUE evaluation +(\S+) \(white/g)].map((match) => Number(match[1]));
+  expect(pawns.length).toBe(samples.length);
+  for (const [at, { position, score }] of samples.entries()) {
+    // The trace is from White's view, in pawns of 361 internal units, and is not yet scaled by the material.
+    const material = position.board.reduce((sum, piece) => sum + [0, 0, 320, 330, 500, 900, 0][piece & 7], 0);
+    const expected = (position.side ? -361 : 361) * pawns[at] * (0.266 + (0.086 * material) / 6400);
+    expect(Math.abs(score - expected), makeFen(position)).toBeLessThan(2);
+  }
+});
+
+testWithStockfish('a network that is cut short or too long is refused', async () => {
+  const bytes = readFileSync(exportNetwork());
+  const args = (contents) => [
+    'data',
+    'generate',
+    scratchFile('a.rkd'),
+    '--positions',
+    9,
+    '--network',
+    scratchFile('a.nnue', contents),
+  ];
+  await expectRefusal(args(bytes.subarray(0, -1)), /cannot use the network .*a\.nnue: it is cut short/);
+  await expectRefusal(args(Buffer.concat([bytes, Buffer.alloc(4)])), /its layers are not those of/);
+});
+
+testWithStockfish('searches that are sent ahead get their own answers, across a change of variant', async () => {
+  const starts = scratchFile(
+    'a.epd',
+    '4k3/pppp4/8/8/8/8/PPPP4/RQ2K3 w - -\nrk4r1/pppppppp/8/8/8/8/PPPPPPPP/5KR1 w Gga -\n'.repeat(60),
+  );
+  const output = scratchFile('a.rkd');
+  await rookeryJson(['data', 'generate', output, '--starts', starts, '--plies', 1, '--sample', 3, '--json']);
+  const samples = await collect(readSamples(output));
+  expect(samples.length).toBeGreaterThan(300);
+  for (const { position, score, game } of samples) {
+    expect(position.side ? score < 0 : score > 0).toBe(game % 2 === 0);
+  }
 });
