@@ -52,6 +52,8 @@ export async function runTrainer<Event extends object>(
   // By default glibc maps each large tensor afresh, and the page faults take a third of the time.
   process.env.MALLOC_MMAP_THRESHOLD_ ??= String(2 ** 30);
   process.env.MALLOC_TRIM_THRESHOLD_ ??= String(2 ** 30);
+  // Numba would otherwise keep its compiled code inside our installation.
+  process.env.NUMBA_CACHE_DIR ??= cachePath('numba');
   const child = startChild({ file: python, args }, ['ignore', 'pipe', 'inherit']);
   let failure: string | undefined;
   createInterface({ input: child.stdout as Readable }).on('line', (line) => {

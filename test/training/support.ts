@@ -1,15 +1,17 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { expect } from 'vitest';
 import { assetPath } from '../../runtime/os/paths.ts';
+import { scratchFolder } from '../support/cli.ts';
 import { PYTHON, testWithPython } from '../support/needs.ts';
 
 const LOOPBACK = process.platform === 'darwin' ? 'lo0' : 'lo';
 
-export const testWithTorch = testWithPython('torch', 'onnx', 'numpy');
+export const testWithTorch = testWithPython('torch', 'onnx', 'numpy', 'numba');
 
 /** Runs a script of test/training/torch beside the trainers' modules, and parses the JSON that it prints. */
 export function runCheck(script, ...args) {
-  const env = { ...process.env, PYTHONPATH: assetPath('training/torch') };
+  // A script may change a constant that Numba compiles in, so it gets a cache of its own.
+  const env = { ...process.env, PYTHONPATH: assetPath('training/torch'), NUMBA_CACHE_DIR: scratchFolder() };
   return JSON.parse(
     execFileSync(PYTHON, ['-B', assetPath(`test/training/torch/${script}`), ...args], { env, encoding: 'utf8' }),
   );

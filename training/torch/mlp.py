@@ -1,9 +1,9 @@
 """The mlp engine's network, (N -> H)x2 -> 1 with a squared clipped ReLU. It learns a correction to material."""
 
-from dataclasses import dataclass
-from typing import Any
+from pathlib import Path
 
 import numpy as np
+import onnx
 import torch
 from numpy.typing import NDArray
 from onnx import TensorProto, helper, numpy_helper
@@ -11,74 +11,22 @@ from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
 
 from export import serialize_graph
+from mlp_kernels import ACTIVATION_ONE, Positions, fused_outputs
 
 # An output of 1 is this many centipawns, which keeps both layers' weights at a size that suits one learning rate.
 OUTPUT_SCALE = 400.0
 MAX_PIECES = 32
+ZONE_WEIGHT_LIMIT = 1.25
 
 
-@dataclass
-class Bags:
-    """Lists of row numbers laid end to end, with the start of each list."""
-
-    members: Tensor
-    starts: Tensor
-
-    @staticmethod
-    def of(members: NDArray[Any], sizes: NDArray[Any]) -> "Bags":
-        starts = np.cumsum(sizes) - sizes
-        return Bags(torch.from_numpy(members.astype(np.int32)), torch.from_numpy(starts.astype(np.int32)))
-
-    def sum_rows(self, table: Tensor) -> Tensor:
-        return embedding_bag(self.members.to(table.device), table, self.starts.to(table.device), mode="sum")
-
-
-class SparseInput:
-    """A batch's active features, grouped by perspective for the forward pass and by feature for the backward."""
-
-    def __init__(self, padded: NDArray[np.int16], feature_count: int) -> None:
-        perspectives = padded.reshape(-1, padded.shape[-1])
-        is_active = perspectives >= 0
-        features = perspectives[is_active]
-        sizes = is_active.sum(axis=1)
-        owners = np.repeat(np.arange(len(perspectives), dtype=np.int32), sizes)
-        self.piece_counts = torch.from_numpy(sizes[::2])
-        self.by_perspective = Bags.of(features, sizes)
-        order = np.argsort(features, kind="stable")
-        self.by_feature = Bags.of(owners[order], np.bincount(features, minlength=feature_count))
-
-
-class SparseLinear(torch.autograd.Function):
-    """The gradient is itself a sum of rows, which runs twice as fast as embedding_bag's own backward pass."""
-
-    @staticmethod
-    def forward(context: Any, weight: Tensor, inputs: SparseInput) -> Tensor:
-        context.inputs = inputs
-        return inputs.by_perspective.sum_rows(weight.detach())
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None]:
-        return context.inputs.by_feature.sum_rows(gradient), None
-
-
-class OutputLayers(torch.autograd.Function):
-    """Fuses the bias, the SCReLU and the output buckets. It works in place, since memory traffic is its whole cost."""
-
-    @staticmethod
-    def forward(context: Any, sums: Tensor, bias: Tensor, weight: Tensor) -> Tensor:
-        context.clipped = sums.detach().add_(bias).clamp_(0, 1).view(-1, weight.shape[1])
-        context.squared = context.clipped.square()
-        context.weight = weight.detach()
-        outputs: Tensor = context.squared @ weight.T
-        return outputs
-
-    @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        weight_gradient = gradient.T @ context.squared
-        # frac turns exactly 1 into 0: a saturated unit has no slope.
-        slopes = torch.mm(gradient, 2 * context.weight, out=context.squared).mul_(context.clipped.frac_())
-        by_perspective = slopes.view(2 * len(gradient), -1)
-        return by_perspective, by_perspective.sum(0), weight_gradient
+def plain_outputs(positions: Positions, weights: Tensor, bias: Tensor, output_weights: Tensor) -> Tensor:
+    """Computes what `fused_outputs` does, on any device."""
+    features = torch.from_numpy(positions.features).to(weights.device).flatten(0, 1).long()
+    is_active = (features >= 0).to(weights.dtype)
+    sums = embedding_bag(features.clamp(min=0), weights, mode="sum", per_sample_weights=is_active)
+    activations = (sums + bias).clamp(0, 1).square().view(len(positions.features), -1)
+    buckets = torch.from_numpy(positions.buckets).to(weights.device)
+    return (activations @ output_weights.T).gather(1, buckets[:, None])[:, 0]
 
 
 class Mlp(nn.Module):
@@ -106,29 +54,55 @@ class Mlp(nn.Module):
             return self.output_weights[None]
         return self.output_weights + self.bucket_weights
 
-    def forward(self, inputs: SparseInput) -> Tensor:
-        """Returns the centipawns to add to material, for the side to move."""
-        sums = SparseLinear.apply(self.first_layer(), inputs)  # type: ignore[no-untyped-call]
-        outputs: Tensor = OutputLayers.apply(sums, self.feature_bias, self.output_layers())  # type: ignore[no-untyped-call]
-        buckets = (inputs.piece_counts.to(outputs.device) - 1) * len(self.output_bias) // MAX_PIECES
-        return OUTPUT_SCALE * (outputs + self.output_bias).gather(1, buckets[:, None])[:, 0]
+    def forward(self, features: NDArray[np.int16]) -> Tensor:
+        """Returns the centipawns to add to material, for the side to move. The lists of features are padded with -1."""
+        pieces = np.count_nonzero(features[:, 0] >= 0, axis=1)
+        positions = Positions(features, pieces, (pieces - 1) * len(self.output_bias) // MAX_PIECES)
+        compute = fused_outputs if self.output_bias.is_cpu else plain_outputs
+        outputs = compute(positions, self.first_layer(), self.feature_bias, self.output_layers())
+        return OUTPUT_SCALE * (outputs + self.output_bias[torch.from_numpy(positions.buckets)])
+
+
+@torch.no_grad()
+def import_onnx(network: Mlp, path: Path) -> None:
+    """Takes over a model's weights. The units that a wider network has besides start with no effect on the output."""
+    arrays = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(path).graph.initializer}
+    weights = {name: torch.tensor(array, dtype=torch.float32) for name, array in arrays.items()}
+    width = len(weights["feature_bias"])
+    first_layer = weights["feature_weights"] * weights.get("feature_scale", 1)
+    by_zone = first_layer.view(-1, len(network.feature_weights), width)
+    # The shared weights are the zones' mean, as far as the limit on a zone's own weights allows.
+    shared = by_zone.mean(0).clamp(by_zone.amax(0) - ZONE_WEIGHT_LIMIT, by_zone.amin(0) + ZONE_WEIGHT_LIMIT)
+    network.feature_weights[:, :width] = shared
+    if network.zone_weights is not None:
+        network.zone_weights[..., :width] = by_zone - shared
+    network.feature_bias[:width] = weights["feature_bias"]
+
+    by_bucket = weights["output_weights"].T.reshape(-1, 2, width) / OUTPUT_SCALE
+    network.output_weights.zero_().view(2, -1)[:, :width] = by_bucket.mean(0)
+    if network.bucket_weights is not None:
+        network.bucket_weights.view(len(by_bucket), 2, -1)[..., :width] = by_bucket - by_bucket.mean(0)
+    network.output_bias.copy_(weights["output_bias"] / OUTPUT_SCALE)
 
 
 def export_onnx(network: Mlp, metadata: dict[str, str]) -> bytes:
     """Exports a graph on dense features that any ONNX runtime can run. The engine reads only its four weights."""
     weights = {
-        "feature_weights": network.first_layer(),
+        "feature_weights": (network.first_layer() * ACTIVATION_ONE).round().short(),
         "feature_bias": network.feature_bias,
         "output_weights": network.output_layers().T.contiguous() * OUTPUT_SCALE,
         "output_bias": network.output_bias * OUTPUT_SCALE,
     }
     buckets = len(network.output_bias)
     constants = {"zero": 0, "one": 1, "two": 2, "buckets_per_feature": buckets / (2 * MAX_PIECES)}
+    constants["feature_scale"] = 1 / ACTIVATION_ONE
     arrays = {name: tensor.detach().cpu().numpy() for name, tensor in weights.items()}
     arrays |= {name: np.array(value, np.float32) for name, value in constants.items()}
     graph = helper.make_graph(
         [
-            helper.make_node("MatMul", ["features", "feature_weights"], ["sums"]),
+            helper.make_node("Cast", ["feature_weights"], ["integer_weights"], to=TensorProto.FLOAT),
+            helper.make_node("Mul", ["integer_weights", "feature_scale"], ["real_weights"]),
+            helper.make_node("MatMul", ["features", "real_weights"], ["sums"]),
             helper.make_node("Add", ["sums", "feature_bias"], ["accumulators"]),
             helper.make_node("Clip", ["accumulators", "zero", "one"], ["clipped"]),
             helper.make_node("Mul", ["clipped", "clipped"], ["squared"]),

@@ -4,9 +4,10 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.functional import mse_loss
 
 from batches import Batch
-from mlp import Mlp, SparseInput, export_onnx
+from mlp import ZONE_WEIGHT_LIMIT, Mlp, export_onnx, import_onnx
 from ranks import DEVICE
 from trainer import Job, Recipe, run_recipe
 
@@ -19,18 +20,18 @@ WIDE_WEIGHT = 0.25
 WEIGHT_DECAY = 0.01
 # A king zone's own weights see a small part of the data, and would overfit without stronger decay.
 ZONE_WEIGHT_DECAY = 0.1
-ZONE_WEIGHT_LIMIT = 1.25
 
 
-def batch_loss(network: Mlp, batch: Batch) -> Tensor:
-    correction = network(SparseInput(batch["features"], network.input_count))
-    predicted = correction + torch.from_numpy(batch["material"]).to(correction.device)
-    target = torch.from_numpy(batch["score"]).to(correction.device)
-
-    def squared_error(scale: float) -> Tensor:
-        return (torch.sigmoid(predicted / scale) - torch.sigmoid(target / scale)).square().mean()
-
-    return squared_error(RESULT_SCALE) + WIDE_WEIGHT * squared_error(WIDE_SCALE)
+def batch_loss(network: Mlp, batch: Batch, result_weight: float) -> Tensor:
+    """`result_weight` is the share of the target that a game's result has, in the positions that come with one."""
+    material, score = (torch.from_numpy(batch[name]).to(DEVICE) for name in ("material", "score"))
+    predicted = network(batch["features"]) + material
+    target = torch.sigmoid(score / RESULT_SCALE)
+    if result_weight:
+        result = torch.from_numpy(batch["result"]).to(DEVICE)
+        target = torch.where(result.isnan(), target, target.lerp((result + 1) / 2, result_weight))
+    wide_error = mse_loss(torch.sigmoid(predicted / WIDE_SCALE), torch.sigmoid(score / WIDE_SCALE))
+    return mse_loss(torch.sigmoid(predicted / RESULT_SCALE), target) + WIDE_WEIGHT * wide_error
 
 
 def make_recipe(job: Job) -> Recipe:
@@ -53,8 +54,9 @@ def make_recipe(job: Job) -> Recipe:
     return Recipe(
         network,
         [torch.optim.AdamW(groups, settings["learning_rate"], weight_decay=WEIGHT_DECAY, fused=True)],
-        measure=lambda batches: {"loss": batch_loss(network, batches["positions"])},
+        measure=lambda batches: {"loss": batch_loss(network, batches["positions"], settings.get("result_weight", 0))},
         export=lambda: export_onnx(network, job["metadata"]),
+        import_onnx=lambda path: import_onnx(network, path),
         after_step=clamp_weights,
     )
 

@@ -54,6 +54,8 @@ class Recipe:
     measure: Callable[[Batches], Metrics]
     # Returns the model file's bytes. By then the network holds its best weights, and is on the CPU.
     export: Callable[[], bytes]
+    # Gives the network the weights of a model file, for the kinds of network that can start from one.
+    import_onnx: Callable[[Path], None] | None = None
     after_step: Callable[[], None] = lambda: None
     # Maps the share of the run that is done to the share of the peak learning rate.
     schedule: Callable[[float], float] = cosine_schedule
@@ -97,7 +99,13 @@ class Trainer:
         if saved := broadcast(self.checkpoint.load(job["force"]) if IS_FIRST else None):
             self.restore(saved)
         elif "start_from" in self.settings:
-            load_weights(recipe.network, Path(self.settings["start_from"]))
+            self.start_from(Path(self.settings["start_from"]))
+
+    def start_from(self, path: Path) -> None:
+        if self.recipe.import_onnx and path.suffix.lower() == ".onnx":
+            self.recipe.import_onnx(path)
+        else:
+            load_weights(self.recipe.network, path)
 
     def groups(self) -> list[dict[str, Any]]:
         return [group for optimizer in self.recipe.optimizers for group in optimizer.param_groups]

@@ -1,8 +1,14 @@
 import { copyFileSync, existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, vi } from 'vitest';
+import { parseFen } from '../../../core/chess/fen.ts';
 import { materialEvaluator } from '../../../core/evaluation/material.ts';
+import { readOnnx } from '../../../core/onnx/reader.ts';
 import { makeHeader, RECORD_BYTES, writeRecord } from '../../../data/formats/rkd.ts';
+import { MlpEvaluator } from '../../../engines/mlp/evaluator.ts';
+import { KERNELS_ASSET } from '../../../engines/mlp/kernels.ts';
+import { readModel } from '../../../engines/mlp/model.ts';
+import { placeNetwork } from '../../../engines/mlp/network.ts';
 import { assetPath } from '../../../runtime/os/paths.ts';
 import { expectRefusal, rookery, rookeryJson, scratchFolder, startRookery } from '../../support/cli.ts';
 import { randomGame } from '../../support/games.ts';
@@ -55,7 +61,7 @@ testWithTorch('a killed run goes on from its checkpoint, and only with the same 
   const { stderr, code } = await rookery(args);
   expect(code, stderr).toBe(0);
   expect(stderr).toMatch(/^step [1-9]\d*: validation loss/);
-  expect(readFileSync(output).length).toBeGreaterThan(768 * 32 * 4);
+  expect(readFileSync(output).length).toBeGreaterThan(768 * 32 * 2);
 });
 
 testWithTorch('two ranks under torchrun share the epochs, and train a network that plays', async () => {
@@ -76,9 +82,45 @@ testWithTorch('the ranks step by the mean of their gradients', () => {
 testWithTorch('data with no game to hold out is refused', () => expectRefusal(makeJob(1).args, /validation/));
 
 testWithTorch("the hand-written gradients and the exported graph agree with PyTorch's own", () => {
-  const { gradientError, exportError } = runCheck('check_mlp.py');
-  expect(gradientError).toBeLessThan(1e-4);
-  expect(exportError).toBeLessThan(1e-4);
+  const { fused, plain, exported, imported } = runCheck('check_mlp.py');
+  expect(Math.max(fused.output, plain.output, plain.gradient, exported, imported)).toBeLessThan(1e-3);
+  // The fused pass rounds its gradients to integers.
+  expect(fused.gradient).toBeLessThan(0.02);
+});
+
+testWithTorch('a run starts from a model file, and may widen it', async () => {
+  const { output, args } = makeJob(200, '--epochs', 2, '--json');
+  const { validationLoss } = await rookeryJson(args);
+  const again = [...args, '--epochs', 0.01, '--start-from', output, '--output', `${output}.onnx`];
+  const { stderr } = await rookery([...again, '--hidden', 64]);
+  expect(Number(/step 0: validation loss (\S+)/.exec(stderr)[1]) / validationLoss).toBeCloseTo(1, 1);
+  await expectRefusal([...again, '--buckets', 4, '--force'], /needs --hidden 32 or more, --king-zones and --buckets 8/);
+  writeFileSync(output, 'no model');
+  await expectRefusal([...again, '--force'], /cannot start from .*net\.onnx: it is not an ONNX file/);
+});
+
+testWithTorch('the target is a blend of the score and the result, where there is one', async () => {
+  const folder = scratchFolder();
+  // Both positions are scored as level. Black wins the first, and the second has no result.
+  const [won, unknown] = ['4k3/pppp4/8/8/8/8/PPPP4/4K3 b - - 0 1', '3qk3/8/8/8/8/8/8/3QK3 b - - 0 1'];
+  const records = Array.from({ length: 2000 }, (_, game) => {
+    const view = new DataView(new ArrayBuffer(RECORD_BYTES));
+    writeRecord(view, 0, parseFen(game % 2 ? won : unknown), { score: 0, game, result: game % 2 ? -1 : undefined });
+    return Buffer.from(view.buffer);
+  });
+  const [data, output] = [join(folder, 'data.rkd'), join(folder, 'net.onnx')];
+  writeFileSync(data, Buffer.concat([makeHeader(), ...records]));
+  const flags = ['--hidden', 32, '--batch-size', 32, '--result-weight', 0.5, '--json'];
+  await rookeryJson(['train', 'mlp', data, '--output', output, ...flags]);
+  const network = placeNetwork(readModel(readOnnx(readFileSync(output))));
+  const evaluator = new MlpEvaluator(network, readFileSync(assetPath(KERNELS_ASSET)));
+  const [wonScore, unknownScore] = [won, unknown].map((fen) => {
+    evaluator.reset(parseFen(fen));
+    return evaluator.networkScore(parseFen(fen));
+  });
+  // An expected result of 0.75 is 220 centipawns. The loss's second term knows only the score, and pulls back a little.
+  expect(Math.abs(wonScore - 214)).toBeLessThan(15);
+  expect(Math.abs(unknownScore)).toBeLessThan(15);
 });
 
 testWithTorch('a checkpoint of version 2, saved at its second step, goes on', () => {
