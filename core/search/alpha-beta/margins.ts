@@ -48,14 +48,30 @@ export function nullMoveReduction(depth: number, lead: number): number {
   return NULL_MOVE_REDUCTION + ((depth / NULL_MOVE_DEPTH_PER_REDUCTION) | 0) + forLead;
 }
 
+export const PROBCUT_MIN_DEPTH = 5;
+export const PROBCUT_REDUCTION = 4;
+export const PROBCUT_MARGIN = tunable(110, 40, 300, 10);
+
 export const IIR_MIN_DEPTH = 4;
 
-export const SINGULAR_MIN_DEPTH = 7;
+export const SINGULAR_MIN_DEPTH = 6;
 /** The TT move's score may come from a search this much shallower. */
 export const SINGULAR_DEPTH_SLACK = 3;
 /** This margin is in 16ths of a centipawn. */
-export const SINGULAR_MARGIN_PER_DEPTH = tunable(16, 4, 48, 2);
-export const DOUBLE_EXTENSION_MARGIN = tunable(15, 0, 50, 3);
+export const SINGULAR_MARGIN_PER_DEPTH = tunable(11, 3, 48, 2);
+// A TT move is extended by two plies if all others fall this far short of the margin, and a quiet one by three.
+export const DOUBLE_EXTENSION_MARGIN = tunable(8, 0, 50, 2);
+export const TRIPLE_EXTENSION_MARGIN = tunable(50, 15, 200, 6);
+
+export function singularBeta(ttScore: number, depth: number): number {
+  return ttScore - ((SINGULAR_MARGIN_PER_DEPTH * depth) >> 4);
+}
+
+/** `shortfall` is how far the other moves stay below `singularBeta`. */
+export function singularExtension(shortfall: number, isPv: boolean, isQuiet: boolean): number {
+  if (isPv || shortfall <= DOUBLE_EXTENSION_MARGIN) return 1;
+  return isQuiet && shortfall > TRIPLE_EXTENSION_MARGIN ? 3 : 2;
+}
 
 // Futility pruning expects a move to gain at most a margin, and more for each ply of its reduced depth.
 export const FUTILITY_MAX_DEPTH = 8;

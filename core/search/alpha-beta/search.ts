@@ -61,16 +61,18 @@ export class AlphaBeta extends Quiescence {
     // 3. Transposition table cutoff. PV nodes take none, since it would cut the reported line short.
     const ttHit = table.probe(position);
     const ttMove = ttHit && !isSingularSearch ? table.move : NO_MOVE;
+    const ttDepth = table.depth;
     const ttScore = table.score(ply);
+    const hasNoisyTtMove = ttMove !== NO_MOVE && isNoisy(position, ttMove);
     const mayCutOff = !isSingularSearch && !isPv && position.halfmoveClock < margins.TT_CUTOFF_MAX_CLOCK;
-    if (ttHit && mayCutOff && table.depth >= depth && table.allowsCutoff(ttScore, beta)) {
-      if (ttScore >= beta && ttMove !== NO_MOVE && !isNoisy(position, ttMove))
+    if (ttHit && mayCutOff && ttDepth >= depth && table.allowsCutoff(ttScore, beta)) {
+      if (ttScore >= beta && ttMove !== NO_MOVE && !hasNoisyTtMove)
         learnFromCutoff(history, position, entry, ttMove, 0, depth, 0);
       return ttScore;
     }
     const wasPv = isPv || (ttHit && table.wasPv);
     const ttMoveFailedHigh =
-      ttMove !== NO_MOVE && table.isLowerBound && table.depth >= depth - margins.SINGULAR_DEPTH_SLACK;
+      ttMove !== NO_MOVE && table.isLowerBound && ttDepth >= depth - margins.SINGULAR_DEPTH_SLACK;
 
     const rawEval = this.rawEval(ttHit);
     const staticEval = this.corrected(entry, rawEval);
@@ -108,6 +110,23 @@ export class AlphaBeta extends Quiescence {
         if (score >= beta && this.verifyNullMove(depth, ply, beta)) return isMate(score) ? beta : score;
         if (this.aborted) return DRAW;
       }
+
+      // ProbCut: a capture that beats beta by a margin in a shallow search will very likely beat it in a full one.
+      const probCutBeta = beta + margins.PROBCUT_MARGIN;
+      const isKnownToFail = ttHit && ttDepth > depth - margins.PROBCUT_REDUCTION && ttScore < probCutBeta;
+      if (depth >= margins.PROBCUT_MIN_DEPTH && !isKnownToFail && !isMate(probCutBeta)) {
+        const score = this.probCut(
+          depth - margins.PROBCUT_REDUCTION,
+          ply,
+          probCutBeta,
+          ttMove,
+          rawEval,
+          wasPv,
+          cutNode,
+        );
+        if (this.aborted) return DRAW;
+        if (score >= probCutBeta) return isMate(score) ? score : score - margins.PROBCUT_MARGIN;
+      }
     }
 
     // 6. Internal iterative reduction: a node without a TT move has not mattered so far, and is badly ordered.
@@ -118,22 +137,21 @@ export class AlphaBeta extends Quiescence {
     let extension = 0;
     const isWorthTesting = depth >= margins.SINGULAR_MIN_DEPTH && ply < 2 * this.rootDepth;
     if (ttMoveFailedHigh && isWorthTesting && !isMate(ttScore)) {
-      const singularBeta = ttScore - ((margins.SINGULAR_MARGIN_PER_DEPTH * depth) >> 4);
+      const singularBeta = margins.singularBeta(ttScore, depth);
       entry.excludedMove = ttMove;
       const singularScore = this.search((depth - 1) >> 1, ply, singularBeta - 1, singularBeta, cutNode);
       entry.excludedMove = NO_MOVE;
       if (this.aborted) return DRAW;
       if (singularScore < singularBeta)
-        extension = !isPv && singularScore < singularBeta - margins.DOUBLE_EXTENSION_MARGIN ? 2 : 1;
+        extension = margins.singularExtension(singularBeta - singularScore, isPv, !hasNoisyTtMove);
       // Multi-cut: two moves reach beta, so one of them is sure to hold.
-      else if (singularBeta >= beta) return singularBeta;
-      else if (ttScore >= beta || cutNode) extension = -1;
+      else if (singularScore >= beta && !isPv && !isMate(singularScore)) return singularScore;
+      else if (ttScore >= beta || cutNode) extension = -2;
     }
 
     // 8. The move loop, with late move pruning (LMP), futility and SEE pruning, and late move reductions (LMR).
     const { picker, searchedMoves } = entry;
     picker.start(ttMove, false);
-    const hasNoisyTtMove = ttMove !== NO_MOVE && isNoisy(position, ttMove);
     const nodeReduction = reductions.nodeReduction(isPv, wasPv, cutNode, isImproving, hasNoisyTtMove);
     const lmpThreshold = margins.lmpThreshold(depth, isImproving);
     let bestScore = -INFINITE;
@@ -232,6 +250,33 @@ export class AlphaBeta extends Quiescence {
     const score = this.search(depth, ply, beta - 1, beta, false);
     entry.isVerifying = false;
     return score >= beta;
+  }
+
+  /** Returns the score of the first capture that reaches `beta`, in quiescence and then at this depth, and stores it. */
+  private probCut(
+    depth: number,
+    ply: number,
+    beta: number,
+    ttMove: Move,
+    rawEval: number,
+    wasPv: boolean,
+    cutNode: boolean,
+  ): number {
+    const { position } = this;
+    const { picker, staticEval } = this.stack[ply];
+    this.stack[ply + 1].lastQuietMove = NO_MOVE;
+    picker.start(ttMove, true);
+    for (let move = picker.pick(position); move !== NO_MOVE && !this.aborted; move = picker.pick(position)) {
+      if (!seeGe(position, move, beta - staticEval)) continue;
+      this.play(move, ply);
+      let score = flip(this.quiesce(this.quiescenceDepth, ply + 1, flip(beta), 1 - beta));
+      if (score >= beta) score = flip(this.search(depth, ply + 1, flip(beta), 1 - beta, !cutNode));
+      this.undo();
+      if (score < beta || this.aborted) continue;
+      this.table.store(position, move, rawEval, score, wasPv ? LOWER_BOUND | WAS_PV : LOWER_BOUND, depth + 1, ply);
+      return score;
+    }
+    return -INFINITE;
   }
 
   /** A move after the first must beat alpha in a reduced and then a null-window search before it gets a full window. */
