@@ -10,9 +10,8 @@ import {
   straightsFrom,
 } from './attacks.ts';
 import { type Move, moveFrom, moveTo } from './move.ts';
-import { BISHOP, KING, KNIGHT, PAWN, type PieceType, QUEEN, ROOK, typeOf } from './pieces.ts';
+import { BISHOP, KING, KNIGHT, PAWN, QUEEN, ROOK, typeOf } from './pieces.ts';
 import type { Position } from './position.ts';
-import type { Square } from './squares.ts';
 
 /**
  * Tells whether the moving piece would give check. Discovered checks, and checks by castling or promotion, are missed.
@@ -52,7 +51,8 @@ export class CheckSquares {
     }
   }
 
-  include(type: PieceType, square: Square): boolean {
-    return ((this.sets[(type << 1) | (square >> 5)] >> square) & 1) !== 0;
+  areReachedBy({ board }: Position, move: Move): boolean {
+    const to = moveTo(move);
+    return ((this.sets[(typeOf(board[moveFrom(move)]) << 1) | (to >> 5)] >> to) & 1) !== 0;
   }
 }

@@ -1,7 +1,9 @@
 import { ATTACKS, bishopAttacks, kingAttacks, knightAttacks, rookAttacks } from './attacks.ts';
 import { beside, lowestBit } from './bitboard.ts';
+import { type Move, moveFrom, moveTo } from './move.ts';
 import { BISHOP, KING, KNIGHT, PAWN, type PieceType, QUEEN, ROOK, WHITE } from './pieces.ts';
 import { ANY_PIECE, bitboardOf, type Position } from './position.ts';
+import { seeGe } from './see.ts';
 import type { Square } from './squares.ts';
 
 /** Holds the squares that the opponent of the side to move attacks. Pins are ignored. */
@@ -47,6 +49,11 @@ export class Threats {
   /** Gives 1 if any piece attacks the square, and otherwise 0. */
   on(square: Square): number {
     return this.against(ANY_PIECE, square);
+  }
+
+  /** Answers as `seeGe` does. A move between unattacked squares starts no exchange, not even with an x-ray. */
+  quietSeeGe(position: Position, move: Move, threshold: number): boolean {
+    return (this.on(moveFrom(move)) | this.on(moveTo(move))) === 0 ? threshold <= 0 : seeGe(position, move, threshold);
   }
 
   /** Gives 1 if a piece that is cheaper than `type` attacks the square, and otherwise 0. */

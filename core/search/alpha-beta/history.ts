@@ -1,3 +1,4 @@
+import { CheckSquares } from '../../chess/checks.ts';
 import { type Move, moveFrom, moveTo } from '../../chess/move.ts';
 import { type Color, PIECE_CODES, WHITE } from '../../chess/pieces.ts';
 import type { Position } from '../../chess/position.ts';
@@ -34,6 +35,7 @@ export class MoveContext {
   fourPliesAgo = NO_PIECE_TO;
   // `prepare` sets the rest.
   readonly threats = new Threats();
+  readonly checkSquares = new CheckSquares();
   side: Color = WHITE;
   pawnRow = 0;
   private isPrepared = false;
@@ -52,6 +54,7 @@ export class MoveContext {
     if (this.isPrepared) return;
     this.isPrepared = true;
     this.threats.find(position);
+    this.checkSquares.find(position);
     this.side = position.side;
     this.pawnRow = hashOfPawns(position) >>> (32 - PAWN_ROW_BITS);
   }

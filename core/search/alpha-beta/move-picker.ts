@@ -1,4 +1,3 @@
-import { CheckSquares } from '../../chess/checks.ts';
 import { isLegal } from '../../chess/legality.ts';
 import { isPromotion, MAX_MOVES, type Move, moveFrom, moveTo, NO_MOVE, promotionType } from '../../chess/move.ts';
 import { generateMoves, isNoisy, NOISY_MOVES, QUIET_MOVES } from '../../chess/movegen.ts';
@@ -28,8 +27,6 @@ export const SAFE_CHECK_BONUS = tunable(8000, 0, 20000, 1000);
 
 /** A capture that loses no more than this many centipawns, such as a bishop for a knight, counts as good. */
 const EVEN_TRADE_MARGIN = 20;
-
-const checkSquares = new CheckSquares();
 
 const LAST_PLACE = MAX_MOVES - 1;
 
@@ -139,34 +136,32 @@ export class MovePicker {
 
   /** Quiet moves are scored by their history, by the threats that they flee and enter, and by whether they check. */
   private generateQuiet(position: Position): void {
-    const { moves, history, badEnd, context } = this;
-    const end = generateMoves(position, QUIET_MOVES, moves, badEnd);
+    const { moves, history, context } = this;
+    const { threats, checkSquares } = context;
     context.prepare(position);
-    checkSquares.find(position);
-    for (let index = badEnd; index < end; index++) {
+    this.next = this.badEnd;
+    this.end = generateMoves(position, QUIET_MOVES, moves, this.next);
+    if (this.checksOnly) this.dropNonChecks(position);
+    for (let index = this.next, { end } = this; index < end; index++) {
       const move = moves[index];
       const type = typeOf(position.board[moveFrom(move)]);
-      const fled = context.threats.against(type, moveFrom(move)) - context.threats.against(type, moveTo(move));
-      let score =
-        history.quietScore(context, move, pieceToOf(position, move)) +
-        Math.imul(fled, THREAT_PER_CENTIPAWN * PIECE_VALUES[type]);
-      if (checkSquares.include(type, moveTo(move)) && seeGe(position, move, 0)) score += SAFE_CHECK_BONUS;
+      const fled = threats.against(type, moveFrom(move)) - threats.against(type, moveTo(move));
+      let score = history.quietScore(context, move, pieceToOf(position, move));
+      score += Math.imul(fled, THREAT_PER_CENTIPAWN * PIECE_VALUES[type]);
+      if (checkSquares.areReachedBy(position, move) && threats.quietSeeGe(position, move, 0)) score += SAFE_CHECK_BONUS;
       // A quarter of the score fits 16 bits.
       moves[index] = move | ((score >> 2) << 16);
     }
-    this.next = badEnd;
-    this.end = end;
-    if (this.checksOnly) this.dropNonChecks(position);
   }
 
   private dropNonChecks(position: Position): void {
     const { moves, end } = this;
-    checkSquares.find(position);
-    this.end = this.next;
-    for (let index = this.next; index < end; index++) {
-      const move = moves[index];
-      if (checkSquares.include(typeOf(position.board[moveFrom(move)]), moveTo(move))) moves[this.end++] = move;
+    const { checkSquares } = this.context;
+    let kept = this.next;
+    for (let index = kept; index < end; index++) {
+      if (checkSquares.areReachedBy(position, moves[index])) moves[kept++] = moves[index];
     }
+    this.end = kept;
   }
 
   /** Makes one step of a selection sort, since a cutoff usually makes the rest needless. The earliest move wins a tie. */

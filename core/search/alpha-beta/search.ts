@@ -150,7 +150,7 @@ export class AlphaBeta extends Quiescence {
     }
 
     // 8. The move loop, with late move pruning (LMP), futility and SEE pruning, and late move reductions (LMR).
-    const { picker, searchedMoves } = entry;
+    const { picker, context, searchedMoves } = entry;
     picker.start(ttMove, false);
     const nodeReduction = reductions.nodeReduction(isPv, wasPv, cutNode, isImproving, hasNoisyTtMove);
     const lmpThreshold = margins.lmpThreshold(depth, isImproving);
@@ -162,7 +162,7 @@ export class AlphaBeta extends Quiescence {
       if (move === entry.excludedMove) continue;
       entry.moveCount = ++moveCount;
       const isQuiet = !isNoisy(position, move);
-      if (isQuiet) entry.context.prepare(position);
+      if (isQuiet) context.prepare(position);
       let reduction = 0;
       // Pruning waits until some move has escaped mate, since a skipped defence would make a false mate.
       if (bestScore >= -MAX_EVALUATION) {
@@ -170,7 +170,7 @@ export class AlphaBeta extends Quiescence {
           ? history.quietScore(entry.context, move, pieceToOf(position, move))
           : history.noisyScore(position, move);
         if (moveCount >= lmpThreshold) picker.skipQuietMoves();
-        const isCheck = givesDirectCheck(position, move);
+        const isCheck = isQuiet ? context.checkSquares.areReachedBy(position, move) : givesDirectCheck(position, move);
         const reducedDepth = reductions.pruningDepth(depth, moveCount, isQuiet, moveHistory);
         if (!isCheck && !inCheck && reducedDepth <= margins.FUTILITY_MAX_DEPTH && !isMate(alpha)) {
           const ceiling = staticEval + margins.futilityMargin(position, move, isQuiet, reducedDepth);
@@ -184,7 +184,9 @@ export class AlphaBeta extends Quiescence {
           if (move !== picker.killer) picker.keepToChecks(position);
           continue;
         }
-        if (!seeGe(position, move, margins.seeThreshold(isQuiet && !isCheck, depth, reducedDepth))) continue;
+        const threshold = margins.seeThreshold(isQuiet && !isCheck, depth, reducedDepth);
+        if (!(isQuiet ? context.threats.quietSeeGe(position, move, threshold) : seeGe(position, move, threshold)))
+          continue;
         if (moveCount > (isPv ? 2 : 1)) {
           const ownTerms =
             reductions.baseReduction(depth, moveCount, isQuiet) +

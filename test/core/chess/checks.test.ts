@@ -1,9 +1,7 @@
 import { expect, test } from 'vitest';
 import { CheckSquares, givesDirectCheck } from '../../../core/chess/checks.ts';
 import { parseFen } from '../../../core/chess/fen.ts';
-import { moveFrom, moveTo } from '../../../core/chess/move.ts';
 import { legalMoves } from '../../../core/chess/movegen.ts';
-import { typeOf } from '../../../core/chess/pieces.ts';
 import { parseUci } from '../../../core/chess/uci-move.ts';
 import { randomGame } from '../../support/games.ts';
 
@@ -30,7 +28,7 @@ test('the check squares agree with the test of a single move', () => {
     for (const { position } of randomGame(seed)) {
       squares.find(position);
       const moves = legalMoves(position);
-      expect(moves.filter((move) => squares.include(typeOf(position.board[moveFrom(move)]), moveTo(move)))).toEqual(
+      expect(moves.filter((move) => squares.areReachedBy(position, move))).toEqual(
         moves.filter((move) => givesDirectCheck(position, move)),
       );
     }

@@ -1,7 +1,9 @@
 import { Chess, SQUARES } from 'chess.js';
 import { expect, test } from 'vitest';
 import { makeFen } from '../../../core/chess/fen.ts';
+import { legalMoves, QUIET_MOVES } from '../../../core/chess/movegen.ts';
 import { PAWN, QUEEN } from '../../../core/chess/pieces.ts';
+import { seeGe } from '../../../core/chess/see.ts';
 import { parseSquare } from '../../../core/chess/squares.ts';
 import { Threats } from '../../../core/chess/threats.ts';
 import { randomGame } from '../../support/games.ts';
@@ -25,6 +27,21 @@ test('the threats on every square are those of the attackers that chess.js finds
         }
       }
       expect(found.join(''), makeFen(position)).toBe(expected.join(''));
+    }
+  }
+});
+
+test('the shortcut for quiet moves agrees with the full exchange evaluation', () => {
+  const threats = new Threats();
+  for (let seed = 0; seed < 10; seed++) {
+    for (const { position } of randomGame(seed)) {
+      threats.find(position);
+      const moves = legalMoves(position, QUIET_MOVES);
+      for (const threshold of [-200, 0, 1]) {
+        expect(moves.filter((move) => threats.quietSeeGe(position, move, threshold))).toEqual(
+          moves.filter((move) => seeGe(position, move, threshold)),
+        );
+      }
     }
   }
 });
