@@ -1,5 +1,6 @@
 import { type Color, WHITE } from '../chess/pieces.ts';
 import type { Limits } from '../limits.ts';
+import { tunable } from './alpha-beta/tunable.ts';
 
 /** Milliseconds from the start of our clock. Each is `Infinity` where there is no such limit. */
 export interface TimeBudget {
@@ -30,9 +31,9 @@ const RESERVE_OVERHEADS = 16;
 
 /** The factors are indexed by how many iterations in a row have kept the best move. */
 const STABILITY_FACTORS = [1.9, 1.35, 1.15, 1, 0.9, 0.85];
-// These are the factors for a best move that took none of the nodes, and for one that took all.
-const CONTESTED_FACTOR = 2.1;
-const UNCONTESTED_FACTOR = 0.6;
+// These are the factors, in percent, for a best move that took none of the nodes, and for one that took all.
+export const CONTESTED_FACTOR = tunable(210, 120, 350, 12);
+export const UNCONTESTED_FACTOR = tunable(60, 30, 120, 5);
 
 /**
  * Gives the factor for the soft limit. A search gets more time if its best move has just changed, or if the other moves
@@ -40,7 +41,7 @@ const UNCONTESTED_FACTOR = 0.6;
  */
 export function timeScale(stableIterations: number, nodeShare: number): number {
   const stability = STABILITY_FACTORS[Math.min(stableIterations, STABILITY_FACTORS.length - 1)];
-  return stability * (CONTESTED_FACTOR + (UNCONTESTED_FACTOR - CONTESTED_FACTOR) * nodeShare);
+  return (stability * (CONTESTED_FACTOR + (UNCONTESTED_FACTOR - CONTESTED_FACTOR) * nodeShare)) / 100;
 }
 
 export function hasClock(limits: Limits): boolean {

@@ -2,7 +2,7 @@
 import type { Move } from '../../chess/move.ts';
 import { isNoisy } from '../../chess/movegen.ts';
 import type { Position } from '../../chess/position.ts';
-import { type History, pieceToOf } from './history.ts';
+import { type History, type MoveContext, pieceToOf } from './history.ts';
 import { NO_EVALUATION, type StackEntry } from './stack.ts';
 import { tunable } from './tunable.ts';
 
@@ -19,6 +19,9 @@ export const CLEAR_LEAD = tunable(45, 10, 150, 6);
 export const BONUS_PER_GAIN = tunable(10, 0, 30, 2);
 export const GAIN_BONUS_OFFSET = tunable(150, -100, 500, 30);
 export const MAX_GAIN_BONUS = tunable(550, 100, 1500, 60);
+
+/** A fail-low from this depth on is trusted more. */
+const DEEP_FAIL_LOW = 6;
 
 function bonusAt(depth: number): number {
   return Math.min(MAX_BONUS, BONUS_PER_DEPTH * depth + BONUS_OFFSET);
@@ -65,18 +68,13 @@ export function learnFromFailLow(
 ): void {
   const wasLate = parent.moveCount > 1;
   const beatsEvaluation = parent.staticEval !== NO_EVALUATION && 0 - bestScore > parent.staticEval + CLEAR_LEAD;
-  const halves = (wasLate ? 1 : 0) + (beatsEvaluation ? 1 : 0) + (depth > 5 ? 1 : 0);
+  const halves = (wasLate ? 1 : 0) + (beatsEvaluation ? 1 : 0) + (depth >= DEEP_FAIL_LOW ? 1 : 0);
   if (halves > 0)
     history.updateQuiet(parent.context, entry.lastQuietMove, entry.context.onePlyAgo, (halves * bonusAt(depth)) >> 1);
 }
 
-/** The change in the static evaluation says how good a quiet move is before any search does. */
-export function learnFromEvaluation(history: History, parent: StackEntry, entry: StackEntry): void {
-  if (parent.staticEval === NO_EVALUATION || entry.staticEval === NO_EVALUATION) return;
-  const bonus = GAIN_BONUS_OFFSET - Math.imul(BONUS_PER_GAIN, parent.staticEval + entry.staticEval);
-  history.updateButterfly(
-    parent.context,
-    entry.lastQuietMove,
-    Math.max(-MAX_GAIN_BONUS, Math.min(MAX_GAIN_BONUS, bonus)),
-  );
+/** What a quiet move loses in static evaluation says how good it is before any search does. */
+export function learnFromEvaluation(history: History, context: MoveContext, move: Move, loss: number): void {
+  const bonus = GAIN_BONUS_OFFSET - Math.imul(BONUS_PER_GAIN, loss);
+  history.updateButterfly(context, move, Math.max(-MAX_GAIN_BONUS, Math.min(MAX_GAIN_BONUS, bonus)));
 }

@@ -17,7 +17,7 @@ export const TWO_PLIES_AGO_WEIGHT = tunable(52, 16, 128, 6);
 export const FOUR_PLIES_AGO_WEIGHT = tunable(28, 0, 128, 6);
 
 const PAWN_ROW_BITS = 9;
-export const PIECE_TO_COUNT = PIECE_CODES * 64;
+const PIECE_TO_COUNT = PIECE_CODES * 64;
 /** This stands for a null move, or for a move before the root. */
 export const NO_PIECE_TO = 0;
 
@@ -94,21 +94,18 @@ export class History {
   }
 
   updateQuiet(context: MoveContext, move: Move, pieceTo: number, bonus: number): void {
+    const { continuation } = this;
+    const { onePlyAgo, twoPliesAgo, fourPliesAgo } = context;
     this.updateButterfly(context, move, bonus);
     applyGravity(this.byPawns, inRow(context.pawnRow, pieceTo), bonus);
-    this.updateContinuations(context, pieceTo, bonus);
-  }
-
-  updateButterfly(context: MoveContext, move: Move, bonus: number): void {
-    applyGravity(this.butterfly, butterflyIndex(context, move), bonus);
-  }
-
-  updateContinuations({ onePlyAgo, twoPliesAgo, fourPliesAgo }: MoveContext, pieceTo: number, bonus: number): void {
-    const { continuation } = this;
     if (onePlyAgo !== NO_PIECE_TO) applyGravity(continuation, inRow(onePlyAgo, pieceTo), bonus);
     if (twoPliesAgo !== NO_PIECE_TO) applyGravity(continuation, inRow(twoPliesAgo, pieceTo), bonus);
     // A move this long ago says less about the present one.
     if (fourPliesAgo !== NO_PIECE_TO) applyGravity(continuation, inRow(fourPliesAgo, pieceTo), bonus >> 1);
+  }
+
+  updateButterfly(context: MoveContext, move: Move, bonus: number): void {
+    applyGravity(this.butterfly, butterflyIndex(context, move), bonus);
   }
 
   updateNoisy(position: Position, move: Move, bonus: number): void {
@@ -121,8 +118,8 @@ export function applyGravity(scores: Int16Array, index: number, bonus: number): 
   scores[index] += bonus - (Math.imul(scores[index], Math.abs(bonus)) >> HISTORY_BITS);
 }
 
-export function inRow(row: number, pieceTo: number): number {
-  return (row << 10) | pieceTo;
+function inRow(row: number, pieceTo: number): number {
+  return Math.imul(row, PIECE_TO_COUNT) | pieceTo;
 }
 
 function butterflyIndex({ side, threats }: MoveContext, move: Move): number {

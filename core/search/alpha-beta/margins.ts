@@ -37,15 +37,21 @@ export const RAZORING_MAX_DEPTH = 3;
 export const RAZORING_MARGIN_PER_DEPTH = tunable(170, 80, 400, 16);
 
 export const NULL_MOVE_MIN_DEPTH = 3;
-const NULL_MOVE_REDUCTION = 4;
-// The reduction grows by a ply for this much depth, and for this much of a lead over beta.
-const NULL_MOVE_DEPTH_PER_REDUCTION = 3;
+// These two are in 256ths of a ply.
+export const NULL_MOVE_REDUCTION = tunable(1024, 640, 1536, 50);
+export const NULL_MOVE_REDUCTION_PER_DEPTH = tunable(86, 40, 128, 6);
+/** The reduction grows by a ply for this much of a lead over beta. */
 export const NULL_MOVE_LEAD_PER_REDUCTION = tunable(80, 30, 300, 9);
 const NULL_MOVE_MAX_LEAD_REDUCTION = 4;
 
 export function nullMoveReduction(depth: number, lead: number): number {
   const forLead = Math.min(NULL_MOVE_MAX_LEAD_REDUCTION, (lead / NULL_MOVE_LEAD_PER_REDUCTION) | 0);
-  return NULL_MOVE_REDUCTION + ((depth / NULL_MOVE_DEPTH_PER_REDUCTION) | 0) + forLead;
+  return ((NULL_MOVE_REDUCTION + NULL_MOVE_REDUCTION_PER_DEPTH * depth) >> 8) + forLead;
+}
+
+/** A null-move cutoff is verified from this reduced depth on. Zugzwang is rare for a side with more than two pieces. */
+export function nullMoveVerificationDepth(pieces: number): number {
+  return pieces <= 2 ? 1 : 6;
 }
 
 export const PROBCUT_MIN_DEPTH = 5;
@@ -91,11 +97,16 @@ export function materialGain(position: Position, move: Move): number {
   return PIECE_VALUES[position.victimOf(move)] + (isPromotion(move) ? PIECE_VALUES[QUEEN] : 0);
 }
 
-const LATE_MOVE_BASE = 3;
+// Late move pruning (LMP) allows a number of moves that grows with the square of the depth. The terms are in 64ths.
+export const LATE_MOVE_BASE = tunable(96, 48, 320, 14);
+export const LATE_MOVE_GROWTH = tunable(32, 12, 96, 4);
+export const IMPROVING_LATE_MOVE_BASE = tunable(192, 64, 512, 20);
+export const IMPROVING_LATE_MOVE_GROWTH = tunable(64, 24, 160, 7);
 
-/** Late move pruning: after this many moves, no more quiet moves are tried. */
+/** After this many moves, no more quiet moves are tried. */
 export function lmpThreshold(depth: number, isImproving: boolean): number {
-  return (LATE_MOVE_BASE + depth * depth) >> (isImproving ? 0 : 1);
+  if (isImproving) return (IMPROVING_LATE_MOVE_BASE + IMPROVING_LATE_MOVE_GROWTH * depth * depth) >> 6;
+  return (LATE_MOVE_BASE + LATE_MOVE_GROWTH * depth * depth) >> 6;
 }
 
 const HISTORY_PRUNING_MAX_DEPTH = 4;
@@ -113,12 +124,7 @@ export function seeThreshold(isQuiet: boolean, depth: number, reducedDepth: numb
   return isQuiet ? Math.imul(QUIET_LOSS_PER_SQUARED_DEPTH, reducedDepth * reducedDepth) : NOISY_LOSS_PER_DEPTH * depth;
 }
 
-/** Delta pruning in quiescence expects a capture to gain at most this beyond the material that it wins. */
+/** Delta pruning in quiescence expects at most this gain from a capture that wins no material. */
 export const DELTA_MARGIN = tunable(90, 20, 250, 10);
 /** Off the PV, quiescence tries only recaptures and checks after this many moves. */
 export const QUIESCENCE_MOVES = 2;
-
-/** A null-move cutoff is verified from this reduced depth on. Zugzwang is rare for a side with more than two pieces. */
-export function nullMoveVerificationDepth(pieces: number): number {
-  return pieces <= 2 ? 1 : 6;
-}

@@ -83,7 +83,6 @@ export class Quiescence {
     const { position, table } = this;
     const entry = this.stack[ply];
     if (this.endsHere(entry, ply)) return DRAW;
-
     if (beta <= DRAW && canRepeat(position, ply)) return DRAW;
 
     const isPv = beta - alphaIn > 1;
@@ -102,7 +101,7 @@ export class Quiescence {
 
     const { picker } = entry;
     picker.start(ttHit ? table.move : NO_MOVE, !inCheck);
-    const lastTarget = entry.context.onePlyAgo & 63;
+    const lastTarget = moveTo(position.pastMove(1));
     const ceiling = evaluation + margins.DELTA_MARGIN;
     let alpha = Math.max(alphaIn, bestScore);
     let bestMove = NO_MOVE;
@@ -111,14 +110,10 @@ export class Quiescence {
       moveCount++;
       if (!inCheck && !isPromotion(move)) {
         const isLate = !isPv && moveCount > margins.QUIESCENCE_MOVES && moveTo(move) !== lastTarget;
-        if (isLate && !givesDirectCheck(position, move)) continue;
-        // Delta pruning: the capture does not win enough to come near alpha.
-        if (
-          ceiling <= alpha &&
-          !seeGe(position, move, 1 + ((alpha - ceiling) >> 1)) &&
-          !givesDirectCheck(position, move)
-        ) {
-          bestScore = Math.max(bestScore, ceiling);
+        // Delta pruning: the capture does not win even half of what is missing to alpha.
+        const isFutile = !isLate && ceiling <= alpha && !seeGe(position, move, 1 + ((alpha - ceiling) >> 1));
+        if ((isLate || isFutile) && !givesDirectCheck(position, move)) {
+          if (isFutile) bestScore = Math.max(bestScore, ceiling);
           continue;
         }
       }
@@ -136,15 +131,8 @@ export class Quiescence {
       // One way out of check shows that this is no mate.
       if (bestScore >= -MAX_EVALUATION) picker.skipQuietMoves();
     }
-    table.store(
-      position,
-      bestMove,
-      rawEval,
-      bestScore,
-      (bestScore >= beta ? LOWER_BOUND : UPPER_BOUND) | pvFlag,
-      0,
-      ply,
-    );
+    const bound = bestScore >= beta ? LOWER_BOUND : UPPER_BOUND;
+    table.store(position, bestMove, rawEval, bestScore, bound | pvFlag, 0, ply);
     return bestScore;
   }
 

@@ -4,7 +4,7 @@
  */
 import { tunable } from './tunable.ts';
 
-export const PLY_BITS = 10;
+const PLY_BITS = 10;
 
 // The base reduction grows with the product of the logarithms of the depth and of the move's place in the order.
 export const QUIET_REDUCTION = tunable(820, 0, 2000, 100);
@@ -30,14 +30,16 @@ export const NOISY_HISTORY_RELIEF = tunable(200, 0, 500, 25);
 // A reduced move that beats the best score by this much is searched again a ply deeper, or a ply shallower if by less.
 export const DEEPER_MARGIN = tunable(30, 5, 100, 4);
 export const SHALLOWER_MARGIN = tunable(4, 0, 20, 1);
-/** A reduced move that turns out to lose this much evaluation is reduced by one more ply. */
+/** A move that was reduced by this many plies gets one back, if it turns out to lose no evaluation. */
+const HEAVY_REDUCTION = 3;
+/** A move that was reduced almost as much is reduced by one more ply, if it turns out to lose more than this. */
 export const HINDSIGHT_MARGIN = tunable(60, 10, 200, 8);
 
 /** The logarithms are in 32nds, so that a product of two is in 1024ths. */
 const LOGARITHMS = Uint8Array.from({ length: 256 }, (_, count) => Math.round(32 * Math.log(count || 1)));
 
 export function baseReduction(depth: number, moveCount: number, isQuiet: boolean): number {
-  const lateness = LOGARITHMS[depth & 0xff] * LOGARITHMS[moveCount];
+  const lateness = LOGARITHMS[Math.min(depth, 255)] * LOGARITHMS[moveCount];
   return isQuiet
     ? QUIET_REDUCTION + ((lateness * QUIET_REDUCTION_GROWTH) >> PLY_BITS)
     : NOISY_REDUCTION + ((lateness * NOISY_REDUCTION_GROWTH) >> PLY_BITS);
@@ -87,6 +89,6 @@ export function researchExtension(lead: number): number {
  * the side that moved.
  */
 export function hindsightExtension(reduction: number, loss: number, depth: number): number {
-  if (reduction >= 3 && loss <= 0) return 1;
-  return reduction >= 2 && depth >= 2 && loss > HINDSIGHT_MARGIN ? -1 : 0;
+  if (reduction >= HEAVY_REDUCTION && loss <= 0) return 1;
+  return reduction >= HEAVY_REDUCTION - 1 && depth >= 2 && loss > HINDSIGHT_MARGIN ? -1 : 0;
 }

@@ -11,7 +11,7 @@ import { learnFromCutoff, learnFromEvaluation, learnFromFailLow } from './histor
 import * as margins from './margins.ts';
 import { Quiescence, towards } from './quiescence.ts';
 import * as reductions from './reductions.ts';
-import { NO_EVALUATION } from './stack.ts';
+import { NO_EVALUATION, type StackEntry } from './stack.ts';
 import { EXACT, LOWER_BOUND, UPPER_BOUND, WAS_PV } from './transposition-table.ts';
 
 /** Principal variation search (PVS) below the root. Scores are for the side to move, and fail soft. It never allocates. */
@@ -23,13 +23,8 @@ export class AlphaBeta extends Quiescence {
     this.rootDepth = depth;
     this.stack[0].moveCount = moveCount + 1;
     if (moveCount === 0) this.stack[2].cutoffs = 0;
-    const mayReduce = moveCount > 2 && !isNoisy(this.position, move);
-    const reduction = mayReduce
-      ? reductions.inPlies(
-          reductions.baseReduction(depth, moveCount, true) + reductions.nodeReduction(true, true, false, true, false),
-          depth,
-        )
-      : 0;
+    const terms = reductions.baseReduction(depth, moveCount, true) - reductions.PV_RELIEF - reductions.WAS_PV_RELIEF;
+    const reduction = moveCount > 2 && !isNoisy(this.position, move) ? reductions.inPlies(terms, depth) : 0;
     return this.searchMove(move, moveCount === 0, depth - 1, reduction, 0, alpha, beta, alpha, false);
   }
 
@@ -45,10 +40,11 @@ export class AlphaBeta extends Quiescence {
     const parent = this.stack[ply - 1];
     const child = this.stack[ply + 1];
     const isSingularSearch = entry.excludedMove !== NO_MOVE;
-    // 1. At the horizon, quiescence takes over.
-    let depth = nominalDepth;
-    if (depth <= 0) return this.quiesce(this.quiescenceDepth, ply, alphaIn, betaIn);
+
+    // 1. At the horizon quiescence takes over, and a draw by rule ends the line.
+    if (nominalDepth <= 0) return this.quiesce(this.quiescenceDepth, ply, alphaIn, betaIn);
     if (this.endsHere(entry, ply)) return DRAW;
+    let depth = nominalDepth;
 
     // 2. Mate distance pruning: nothing here can beat a mate that is already known to be nearer.
     const isPv = betaIn - alphaIn > 1;
@@ -58,7 +54,7 @@ export class AlphaBeta extends Quiescence {
     // A side that can repeat a position has at least a draw.
     if (beta <= DRAW && canRepeat(position, ply)) return DRAW;
 
-    // 3. Transposition table cutoff. PV nodes take none, since it would cut the reported line short.
+    // 3. Transposition table (TT) cutoff. PV nodes take none, since it would cut the reported line short.
     const ttHit = table.probe(position);
     const ttMove = ttHit && !isSingularSearch ? table.move : NO_MOVE;
     const ttDepth = table.depth;
@@ -74,32 +70,34 @@ export class AlphaBeta extends Quiescence {
     const ttMoveFailedHigh =
       ttMove !== NO_MOVE && table.isLowerBound && ttDepth >= depth - margins.SINGULAR_DEPTH_SLACK;
 
+    // 4. The static evaluation. It also shows in hindsight how good the last move was, and if it was rightly reduced.
     const rawEval = this.rawEval(ttHit);
     const staticEval = this.corrected(entry, rawEval);
-    entry.staticEval = staticEval;
     const isImproving = ply >= 2 && staticEval > this.stack[ply - 2].staticEval;
+    const followsQuiet = entry.lastQuietMove !== NO_MOVE && !isSingularSearch;
+    if (!inCheck && parent.staticEval !== NO_EVALUATION) {
+      const loss = parent.staticEval + staticEval;
+      depth += reductions.hindsightExtension(entry.reduction, loss, depth);
+      if (followsQuiet) learnFromEvaluation(history, parent.context, entry.lastQuietMove, loss);
+    }
+    entry.staticEval = staticEval;
+    entry.reduction = 0;
     child.picker.killer = NO_MOVE;
     this.stack[ply + 2].cutoffs = 0;
-    if (entry.reduction > 0 && !inCheck && parent.staticEval !== NO_EVALUATION) {
-      depth += reductions.hindsightExtension(entry.reduction, staticEval + parent.staticEval, depth);
-    }
-    entry.reduction = 0;
-    const followsQuiet = entry.lastQuietMove !== NO_MOVE && !isSingularSearch;
-    if (followsQuiet) learnFromEvaluation(history, parent, entry);
 
     if (!isSingularSearch && !entry.isVerifying && !isPv && !inCheck && !isMate(beta)) {
       const estimate = this.estimate(staticEval, ttHit, ttScore);
 
-      // 4. Reverse futility pruning: the evaluation is so far above beta that the depth left is unlikely to undo it.
+      // 5. Reverse futility pruning: the evaluation is so far above beta that the depth left is unlikely to undo it.
       if (estimate - margins.reverseFutilityMargin(depth, isImproving) >= beta) return towards(beta, estimate);
 
-      // Razoring: the evaluation is so far below alpha that only a capture could help.
+      // 6. Razoring: the evaluation is so far below alpha that only a capture could help.
       if (depth <= margins.RAZORING_MAX_DEPTH && estimate + margins.RAZORING_MARGIN_PER_DEPTH * depth <= alpha) {
         const score = this.quiesce(this.quiescenceDepth, ply, alpha, beta);
         if (score <= alpha) return score;
       }
 
-      // 5. Null move pruning: if even passing holds beta, a real move will.
+      // 7. Null move pruning: if even passing holds beta, a real move will.
       if (depth >= margins.NULL_MOVE_MIN_DEPTH && estimate >= beta && this.canNullMove()) {
         const reduction = margins.nullMoveReduction(depth, estimate - beta);
         child.lastQuietMove = NO_MOVE;
@@ -111,7 +109,7 @@ export class AlphaBeta extends Quiescence {
         if (this.aborted) return DRAW;
       }
 
-      // ProbCut: a capture that beats beta by a margin in a shallow search will very likely beat it in a full one.
+      // 8. ProbCut: a capture that beats beta by a margin in a shallow search will very likely beat it in a full one.
       const probCutBeta = beta + margins.PROBCUT_MARGIN;
       const isKnownToFail = ttHit && ttDepth > depth - margins.PROBCUT_REDUCTION && ttScore < probCutBeta;
       if (depth >= margins.PROBCUT_MIN_DEPTH && !isKnownToFail && !isMate(probCutBeta)) {
@@ -129,11 +127,11 @@ export class AlphaBeta extends Quiescence {
       }
     }
 
-    // 6. Internal iterative reduction: a node without a TT move has not mattered so far, and is badly ordered.
+    // 9. Internal iterative reduction: a node without a TT move has not mattered so far, and is badly ordered.
     const needsBestMove = !isSingularSearch && (isPv || cutNode);
     if (needsBestMove && ttMove === NO_MOVE && depth >= margins.IIR_MIN_DEPTH) depth--;
 
-    // 7. Singular extension: the TT move is searched deeper if no other move comes close to its score.
+    // 10. Singular extension: the TT move is searched deeper if no other move comes close to its score.
     let extension = 0;
     const isWorthTesting = depth >= margins.SINGULAR_MIN_DEPTH && ply < 2 * this.rootDepth;
     if (ttMoveFailedHigh && isWorthTesting && !isMate(ttScore)) {
@@ -149,7 +147,7 @@ export class AlphaBeta extends Quiescence {
       else if (ttScore >= beta || cutNode) extension = -2;
     }
 
-    // 8. The move loop, with late move pruning (LMP), futility and SEE pruning, and late move reductions (LMR).
+    // 11. The move loop.
     const { picker, context, searchedMoves } = entry;
     picker.start(ttMove, false);
     const nodeReduction = reductions.nodeReduction(isPv, wasPv, cutNode, isImproving, hasNoisyTtMove);
@@ -164,37 +162,27 @@ export class AlphaBeta extends Quiescence {
       const isQuiet = !isNoisy(position, move);
       if (isQuiet) context.prepare(position);
       let reduction = 0;
-      // Pruning waits until some move has escaped mate, since a skipped defence would make a false mate.
+
+      // 12. Prune or reduce the move, once some move has escaped mate. A skipped defence would make a false mate.
       if (bestScore >= -MAX_EVALUATION) {
-        const moveHistory = isQuiet
-          ? history.quietScore(entry.context, move, pieceToOf(position, move))
-          : history.noisyScore(position, move);
         if (moveCount >= lmpThreshold) picker.skipQuietMoves();
         const isCheck = isQuiet ? context.checkSquares.areReachedBy(position, move) : givesDirectCheck(position, move);
-        const reducedDepth = reductions.pruningDepth(depth, moveCount, isQuiet, moveHistory);
-        if (!isCheck && !inCheck && reducedDepth <= margins.FUTILITY_MAX_DEPTH && !isMate(alpha)) {
-          const ceiling = staticEval + margins.futilityMargin(position, move, isQuiet, reducedDepth);
-          if (ceiling <= alpha) {
-            bestScore = Math.max(bestScore, ceiling);
-            if (isQuiet && move !== picker.killer) picker.keepToChecks(position);
-            continue;
-          }
-        }
-        if (isQuiet && !isCheck && margins.isHistoryBad(moveHistory, depth)) {
-          if (move !== picker.killer) picker.keepToChecks(position);
+        const moveHistory = isQuiet
+          ? history.quietScore(context, move, pieceToOf(position, move))
+          : history.noisyScore(position, move);
+        const ceiling = this.prune(entry, move, isQuiet, isCheck, moveHistory, depth, alpha);
+        if (ceiling <= alpha) {
+          bestScore = Math.max(bestScore, ceiling);
           continue;
         }
-        const threshold = margins.seeThreshold(isQuiet && !isCheck, depth, reducedDepth);
-        if (!(isQuiet ? context.threats.quietSeeGe(position, move, threshold) : seeGe(position, move, threshold)))
-          continue;
         if (moveCount > (isPv ? 2 : 1)) {
-          const ownTerms =
-            reductions.baseReduction(depth, moveCount, isQuiet) +
-            reductions.moveReduction(isQuiet, isCheck, moveHistory, child.cutoffs);
-          reduction = reductions.inPlies(nodeReduction + ownTerms, depth);
+          const base = reductions.baseReduction(depth, moveCount, isQuiet);
+          const forMove = reductions.moveReduction(isQuiet, isCheck, moveHistory, child.cutoffs);
+          reduction = reductions.inPlies(base + nodeReduction + forMove, depth);
         }
       }
 
+      // 13. Search the move.
       const childDepth = depth - 1 + (move === ttMove ? extension : 0);
       const score = this.searchMove(
         move,
@@ -225,8 +213,7 @@ export class AlphaBeta extends Quiescence {
     if (isSingularSearch) return moveCount === 0 ? alpha : bestScore;
     if (moveCount === 0) return inCheck ? ply - MATE : DRAW;
 
-    // 9. Update the correction history, unless the best move is a capture, whose gain is no error of the evaluation.
-    // Then store the result in the transposition table.
+    // 14. Learn from the result, and store it. What a capture gains is no error of the evaluation.
     const bound = bestScore >= beta ? LOWER_BOUND : bestMove === NO_MOVE ? UPPER_BOUND : EXACT;
     if (bound === UPPER_BOUND && followsQuiet) learnFromFailLow(history, parent, entry, depth, bestScore);
     const refutesEvaluation = (bound & (bestScore > staticEval ? LOWER_BOUND : UPPER_BOUND)) !== 0;
@@ -281,7 +268,41 @@ export class AlphaBeta extends Quiescence {
     return -INFINITE;
   }
 
-  /** A move after the first must beat alpha in a reduced and then a null-window search before it gets a full window. */
+  /**
+   * Futility, history and SEE pruning. Returns the most that the move is expected to score, so it is skipped unless that
+   * beats alpha. A hopeless quiet move also speaks for those ordered after it, but not for checks.
+   */
+  private prune(
+    entry: StackEntry,
+    move: Move,
+    isQuiet: boolean,
+    isCheck: boolean,
+    history: number,
+    depth: number,
+    alpha: number,
+  ): number {
+    const { position } = this;
+    const { picker, context } = entry;
+    const reducedDepth = reductions.pruningDepth(depth, entry.moveCount, isQuiet, history);
+    if (!isCheck) {
+      const mayBeFutile = !position.inCheck && reducedDepth <= margins.FUTILITY_MAX_DEPTH && !isMate(alpha);
+      const ceiling = mayBeFutile
+        ? entry.staticEval + margins.futilityMargin(position, move, isQuiet, reducedDepth)
+        : INFINITE;
+      if (ceiling <= alpha || (isQuiet && margins.isHistoryBad(history, depth))) {
+        if (isQuiet && move !== picker.killer) picker.keepToChecks(position);
+        return ceiling <= alpha ? ceiling : -INFINITE;
+      }
+    }
+    const threshold = margins.seeThreshold(isQuiet && !isCheck, depth, reducedDepth);
+    const isSafe = isQuiet ? context.threats.quietSeeGe(position, move, threshold) : seeGe(position, move, threshold);
+    return isSafe ? INFINITE : -INFINITE;
+  }
+
+  /**
+   * A move after the first must beat alpha in a reduced and then a null-window search before it gets a full window.
+   * How far the reduced search beats the node's `bestScore` decides the depth of the others.
+   */
   private searchMove(
     move: Move,
     isFirst: boolean,

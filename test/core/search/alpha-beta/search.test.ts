@@ -1,6 +1,8 @@
 import { expect, test } from 'vitest';
+import { givesDirectCheck } from '../../../../core/chess/checks.ts';
 import { makeFen, parseFen, START_FEN } from '../../../../core/chess/fen.ts';
-import { legalMoves } from '../../../../core/chess/movegen.ts';
+import { isNoisy, legalMoves } from '../../../../core/chess/movegen.ts';
+import { parseUci } from '../../../../core/chess/uci-move.ts';
 import { materialEvaluator } from '../../../../core/evaluation/material.ts';
 import { Random } from '../../../../core/random.ts';
 import {
@@ -12,10 +14,16 @@ import { History, MoveContext } from '../../../../core/search/alpha-beta/history
 import { searchIteratively } from '../../../../core/search/alpha-beta/iterative-deepening.ts';
 import { MovePicker } from '../../../../core/search/alpha-beta/move-picker.ts';
 import { AlphaBeta } from '../../../../core/search/alpha-beta/search.ts';
-import { EXACT, TranspositionTable } from '../../../../core/search/alpha-beta/transposition-table.ts';
+import {
+  EXACT,
+  LOWER_BOUND,
+  TranspositionTable,
+  WAS_PV,
+} from '../../../../core/search/alpha-beta/transposition-table.ts';
 import { MATE } from '../../../../core/search/score.ts';
 import { randomGame } from '../../../support/games.ts';
 
+const history = new History();
 const newTable = () => new TranspositionTable(new ArrayBuffer(1 << 20));
 
 function search(fen, limits, { evaluator = materialEvaluator, quiescenceDepth = 32, shouldStop = () => false } = {}) {
@@ -103,11 +111,56 @@ test('the picker gives each legal move once, whatever its hash move and killer',
       const anyMove = () => (random.below(3) ? random.pick(legal) : random.below(65_536));
       picker.killer = anyMove();
       picker.start(anyMove(), false);
-      const picked = [];
-      for (let move = picker.pick(position); move; move = picker.pick(position)) picked.push(move);
-      expect(picked.sort()).toEqual(legal.sort());
+      expect(pickAll(picker, position).sort()).toEqual(legal.sort());
     }
   }
+});
+
+const pickAll = (picker, position) => {
+  const picked = [];
+  for (let move = picker.pick(position); move; move = picker.pick(position)) picked.push(move);
+  return picked;
+};
+
+test('without any history, an attacked queen flees first, and not into another attack', () => {
+  const position = parseFen('7k/6pp/8/2p5/3Q4/8/PPP5/1K6 w - - 0 1');
+  const picker = new MovePicker(new History(), new MoveContext());
+  picker.start(0, false);
+  const quiets = pickAll(picker, position).filter((move) => !isNoisy(position, move));
+  const placeOf = (text) => quiets.indexOf(parseUci(position, text));
+  expect(placeOf('d4d8')).toBe(0);
+  expect(placeOf('d4d1')).toBeLessThan(placeOf('a2a3'));
+  expect(placeOf('d4d1')).toBeLessThan(placeOf('d4b4'));
+});
+
+test('a picker that is kept to checks at any point still gives every noisy move and every check', () => {
+  const random = new Random(2);
+  for (let seed = 0; seed < 10; seed++) {
+    for (const { position } of randomGame(seed)) {
+      const picker = new MovePicker(history, new MoveContext());
+      picker.start(0, false);
+      const before = Array.from({ length: random.below(8) }, () => picker.pick(position));
+      picker.keepToChecks(position);
+      const isWanted = (move) =>
+        !before.includes(move) && (isNoisy(position, move) || givesDirectCheck(position, move));
+      expect(pickAll(picker, position).sort()).toEqual(legalMoves(position).filter(isWanted).sort());
+    }
+  }
+});
+
+test('a full bucket keeps its deepest entry, until that is several searches old', () => {
+  const table = new TranspositionTable(new ArrayBuffer(32));
+  const [deep, ...others] = Array.from(randomGame(1, { plies: 20 }), ({ position }) => parseFen(makeFen(position)));
+  table.store(deep, 1, 0, 0, LOWER_BOUND | WAS_PV, 9, 0);
+  for (const position of others) {
+    table.store(position, 1, 0, 0, LOWER_BOUND, 2, 0);
+    expect([table.probe(position), table.wasPv, table.probe(deep), table.wasPv]).toEqual([true, false, true, true]);
+  }
+  for (const position of others.slice(0, 3)) {
+    for (let search = 0; search < 3; search++) table.startSearch();
+    table.storeEvaluation(position, 0);
+  }
+  expect(table.probe(deep)).toBe(false);
 });
 
 test('the hash table gives back what it was given, with a mate counted from the new root', () => {
