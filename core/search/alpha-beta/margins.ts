@@ -98,9 +98,9 @@ export function materialGain(position: Position, move: Move): number {
 }
 
 // Late move pruning (LMP) allows a number of moves that grows with the square of the depth. The terms are in 64ths.
-export const LATE_MOVE_BASE = tunable(96, 48, 320, 14);
-export const LATE_MOVE_GROWTH = tunable(32, 12, 96, 4);
-export const IMPROVING_LATE_MOVE_BASE = tunable(192, 64, 512, 20);
+export const LATE_MOVE_BASE = tunable(192, 48, 320, 14);
+export const LATE_MOVE_GROWTH = tunable(40, 12, 96, 4);
+export const IMPROVING_LATE_MOVE_BASE = tunable(288, 64, 512, 20);
 export const IMPROVING_LATE_MOVE_GROWTH = tunable(64, 24, 160, 7);
 
 /** After this many moves, no more quiet moves are tried. */
