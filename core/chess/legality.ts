@@ -1,5 +1,5 @@
 /**
- * This module tests single moves that do not come from the generator, such as a TT move, a killer or a move in a file.
+ * This module tests single moves that do not come from the generator, such as a TT move or a move in a file.
  */
 import {
   ATTACKS,

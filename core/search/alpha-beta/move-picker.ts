@@ -11,11 +11,10 @@ import { tunable } from './tunable.ts';
 const TT_MOVE = 0;
 const GENERATE_NOISY = 1;
 const GOOD_NOISY = 2;
-const KILLER = 3;
-const GENERATE_QUIET = 4;
-const QUIET = 5;
-const BAD_NOISY = 6;
-const DONE = 7;
+const GENERATE_QUIET = 3;
+const QUIET = 4;
+const BAD_NOISY = 5;
+const DONE = 6;
 
 /** In ordering captures, a centipawn of the victim's value counts as this much capture history. */
 export const HISTORY_PER_CENTIPAWN = tunable(12, 4, 13, 1);
@@ -32,12 +31,9 @@ const LAST_PLACE = MAX_MOVES - 1;
 
 /**
  * Hands out a node's legal moves, likeliest first. It generates them in stages, since most nodes are cut off before
- * they need the later ones. There is one picker for each ply, which also keeps that ply's killer.
+ * they need the later ones. There is one picker for each ply.
  */
 export class MovePicker {
-  /** The killer is the quiet move that last caused a cutoff at this ply. */
-  killer: Move = NO_MOVE;
-
   /** Each move has its ordering score in the high half. Losing captures are set aside at the front. */
   private readonly moves = new Int32Array(MAX_MOVES);
   private stage = DONE;
@@ -92,7 +88,7 @@ export class MovePicker {
           return move;
         this.moves[this.badEnd++] = move;
       }
-      this.stage = this.goodNoisyOnly ? DONE : KILLER;
+      this.stage = this.goodNoisyOnly ? DONE : GENERATE_QUIET;
     }
     if (this.stage < BAD_NOISY) {
       const move = this.skipsQuiet ? NO_MOVE : this.pickQuiet(position);
@@ -104,19 +100,13 @@ export class MovePicker {
   }
 
   private pickQuiet(position: Position): Move {
-    if (this.stage === KILLER) {
-      this.stage = GENERATE_QUIET;
-      const { killer } = this;
-      const isNew = killer !== NO_MOVE && killer !== this.ttMove;
-      if (isNew && !isNoisy(position, killer) && isLegal(position, killer)) return killer;
-    }
     if (this.stage === GENERATE_QUIET) {
       this.stage = QUIET;
       this.generateQuiet(position);
     }
     while (this.next < this.end) {
       const move = this.takeBest();
-      if (move !== this.ttMove && move !== this.killer) return move;
+      if (move !== this.ttMove) return move;
     }
     return NO_MOVE;
   }

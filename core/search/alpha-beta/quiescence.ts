@@ -66,10 +66,7 @@ export class Quiescence {
     this.nodesPerPoll = this.evaluator.mayBeSlow ? 1 : NODES_PER_POLL;
     this.nodesUntilPoll = this.nodesPerPoll;
     this.aborted = false;
-    for (const entry of this.stack) {
-      entry.picker.killer = NO_MOVE;
-      entry.cutoffs = 0;
-    }
+    for (const entry of this.stack) entry.cutoffs = 0;
     this.table.startSearch();
     this.stack[0].context.follow(this.stack[0].context, NO_PIECE_TO);
     this.stack[0].context.prepare(root);

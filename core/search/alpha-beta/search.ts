@@ -82,7 +82,6 @@ export class AlphaBeta extends Quiescence {
     }
     entry.staticEval = staticEval;
     entry.reduction = 0;
-    child.picker.killer = NO_MOVE;
     this.stack[ply + 2].cutoffs = 0;
 
     if (!isSingularSearch && !entry.isVerifying && !isPv && !inCheck && !isMate(beta)) {
@@ -204,7 +203,6 @@ export class AlphaBeta extends Quiescence {
       }
       if (score >= beta) {
         entry.cutoffs++;
-        if (isQuiet) picker.killer = move;
         learnFromCutoff(history, position, entry, move, searchedCount, depth, score - beta);
         break;
       }
@@ -290,7 +288,7 @@ export class AlphaBeta extends Quiescence {
         ? entry.staticEval + margins.futilityMargin(position, move, isQuiet, reducedDepth)
         : INFINITE;
       if (ceiling <= alpha || (isQuiet && margins.isHistoryBad(history, depth))) {
-        if (isQuiet && move !== picker.killer) picker.keepToChecks(position);
+        if (isQuiet) picker.keepToChecks(position);
         return ceiling <= alpha ? ceiling : -INFINITE;
       }
     }

@@ -102,14 +102,13 @@ test("an evaluator's hooks follow the search, and it is never asked in check", (
   expect(evaluations).toBeGreaterThan(1000);
 });
 
-test('the picker gives each legal move once, whatever its hash move and killer', () => {
+test('the picker gives each legal move once, whatever its hash move', () => {
   const random = new Random(1);
   const picker = new MovePicker(new History(), new MoveContext());
   for (let seed = 0; seed < 10; seed++) {
     for (const { position } of randomGame(seed)) {
       const legal = legalMoves(position);
       const anyMove = () => (random.below(3) ? random.pick(legal) : random.below(65_536));
-      picker.killer = anyMove();
       picker.start(anyMove(), false);
       expect(pickAll(picker, position).sort()).toEqual(legal.sort());
     }
