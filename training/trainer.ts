@@ -24,6 +24,8 @@ const MODEL_FILE = /\.(safetensors|bin|json|model|jinja)$/;
 export interface TrainingSettings {
   files: readonly string[];
   epochs: number;
+  /** If given, the steps set the length of the run in place of `epochs`. */
+  steps?: number;
   /** Minutes of CPU time. If given, they set the length of the run in place of `epochs`. */
   minutes?: number;
   batchSize: number;
@@ -94,14 +96,15 @@ export async function lengthOf(
   plan: TrainingPlan,
   reading: DatasetOptions,
 ): Promise<RunLength> {
-  const { files, epochs, minutes, validation, batchSize } = settings;
+  const { files, epochs, steps, minutes, validation, batchSize } = settings;
   // The stream itself refuses an ambiguous column that it needs.
   const options: DatasetOptions = { ...reading, labels: plan.labels, optionalLabels: ['score', 'result'] };
-  if (minutes !== undefined) {
+  const fixedLength = minutes === undefined ? steps && { steps } : { minutes };
+  if (fixedLength) {
     // Reading the first row of a table is enough to name its ignored columns.
     if (plan.positions === undefined)
       for (const path of files) for await (const _ of readDataset([path], options)) break;
-    return { minutes };
+    return fixedLength;
   }
   const positions = plan.positions ?? (await countPositions(files, options));
   return { steps: Math.max(1, Math.round((epochs * positions * (1 - validation)) / (batchSize * RANKS))) };

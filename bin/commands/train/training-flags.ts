@@ -16,6 +16,7 @@ export function trainingFlags(defaults: Pick<TrainingSettings, 'epochs' | 'batch
   return {
     output: { ...textFlag('The ONNX file to write'), demandOption: true as const },
     epochs: { ...decimalFlag('epochs', 'Passes over the data', 0.001, 100_000), default: defaults.epochs },
+    steps: { ...integerFlag('steps', 'Steps to train for, in place of --epochs', 1), conflicts: 'minutes' },
     minutes: decimalFlag('minutes', 'Minutes of CPU time to train for, in place of --epochs', 0.001, 1e6),
     'batch-size': { ...integerFlag('batch-size', 'Positions in a batch', 1, 1 << 20), default: defaults.batchSize },
     'learning-rate': { ...learningRateFlag, default: defaults.learningRate },

@@ -89,9 +89,10 @@ testWithTorch("the hand-written gradients and the exported graph agree with PyTo
 });
 
 testWithTorch('a run starts from a model file, and may widen it', async () => {
-  const { output, args } = makeJob(200, '--epochs', 2, '--json');
-  const { validationLoss } = await rookeryJson(args);
-  const again = [...args, '--epochs', 0.01, '--start-from', output, '--output', `${output}.onnx`];
+  const { output, args } = makeJob(200, '--steps', 170, '--json');
+  const { validationLoss, steps } = await rookeryJson(args);
+  expect(steps).toBe(170);
+  const again = [...args, '--steps', 1, '--start-from', output, '--output', `${output}.onnx`];
   const { stderr } = await rookery([...again, '--hidden', 64]);
   expect(Number(/step 0: validation loss (\S+)/.exec(stderr)[1]) / validationLoss).toBeCloseTo(1, 1);
   await expectRefusal([...again, '--buckets', 4, '--force'], /needs --hidden 32 or more, --king-zones and --buckets 8/);
