@@ -6,7 +6,11 @@ import { mix32, type Random } from '../../core/random.ts';
 import { RECORD_BYTES } from '../../data/formats/rkd.ts';
 import { RkdFile } from '../../data/formats/rkd-file.ts';
 
-export const BLOCK_RECORDS = 256;
+/**
+ * Neighbouring records come from one game. With many of them in a pool, a network learns that game by heart and then
+ * forgets it again, so the blocks are small.
+ */
+export const BLOCK_RECORDS = 16;
 
 /**
  * Whether a game is held out for validation. Only the game's id decides, so no seed can leak a held-out game into
@@ -51,16 +55,16 @@ export function* shuffledRecords(
   const files: RkdFile[] = [];
   try {
     for (const path of paths) files.push(new RkdFile(path));
-    const blocks = files.flatMap(({ records }, file) =>
-      Array.from({ length: Math.ceil(records / BLOCK_RECORDS) }, (_, block) => block * files.length + file),
-    );
+    const blocks = listBlocks(files);
     const recordBytes = Math.max(RECORD_BYTES, ...files.map((file) => file.recordBytes));
     const offsets = new Uint32Array(Math.min(mostRecords, blocks.length * BLOCK_RECORDS));
     const pool = new Uint8Array(offsets.length * recordBytes);
     const view = new DataView(pool.buffer);
     let count = 0;
     let filled = 0;
-    for (const block of random.shuffle(blocks).filter((_, turn) => turn % shard.count === shard.index)) {
+    random.shuffle(blocks);
+    for (let turn = shard.index; turn < blocks.length; turn += shard.count) {
+      const block = blocks[turn];
       const file = files[block % files.length];
       const records = file.read(Math.floor(block / files.length) * BLOCK_RECORDS, BLOCK_RECORDS, pool, filled);
       if (file.recordBytes < recordBytes) widen(pool.subarray(filled), records, file.recordBytes, recordBytes);
@@ -76,6 +80,17 @@ export function* shuffledRecords(
   } finally {
     for (const file of files) file.close();
   }
+}
+
+/** A block is given as its number within its file, times the number of files, plus the file's number. */
+function listBlocks(files: readonly RkdFile[]): Float64Array {
+  const counts = files.map(({ records }) => Math.ceil(records / BLOCK_RECORDS));
+  const blocks = new Float64Array(counts.reduce((sum, count) => sum + count, 0));
+  let listed = 0;
+  for (const [file, count] of counts.entries()) {
+    for (let block = 0; block < count; block++) blocks[listed++] = block * files.length + file;
+  }
+  return blocks;
 }
 
 /** Spreads records out in place, and leaves the new slots of their distributions empty. */
