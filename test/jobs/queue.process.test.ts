@@ -54,7 +54,7 @@ testWithRedis('labels from two workers, one of them killed, are those of a local
 testWithRedisAndStockfish('generated positions are those of a local run too', async () => {
   const games = scratchFile('a.pgn', randomPgn(600, 14));
   const [local, queued] = [scratchFile('local.rkd'), scratchFile('queued.rkd')];
-  const generate = (output) => ['data', 'generate', output, '--games', games, '--lines', 8];
+  const generate = (output) => ['data', 'generate', output, '--games', games, '--lines', 8, '--roots-per-game', 64];
   const expected = await rookeryJson([...generate(local), '--concurrency', 1, '--json']);
   const { summary } = await runAndKillOne(generate(queued), 'generate', 'stockfish');
   expect(summary).toEqual(expected);

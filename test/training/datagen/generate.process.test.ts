@@ -34,6 +34,9 @@ testWithStockfish('the bytes depend on neither the concurrency nor a kill, and b
     games,
     '--lines',
     8,
+    // More roots make for fewer games in a job.
+    '--roots-per-game',
+    64,
     '--concurrency',
     concurrency,
     '--json',
