@@ -12,11 +12,11 @@ export interface Handicap {
  * docs/mlp.md gives the measured strength of these levels. Between two levels, nodes are interpolated geometrically.
  */
 const LEVELS = [
-  { elo: 1400, nodes: 140, noise: 180 },
-  { elo: 1700, nodes: 300, noise: 135 },
-  { elo: 2000, nodes: 2500, noise: 40 },
-  { elo: 2300, nodes: 55_000, noise: 10 },
-  { elo: ELO.max, nodes: 300_000, noise: 0 },
+  { elo: 1400, nodes: 102, noise: 225 },
+  { elo: 1700, nodes: 250, noise: 150 },
+  { elo: 2000, nodes: 1400, noise: 50 },
+  { elo: 2300, nodes: 20_000, noise: 10 },
+  { elo: ELO.max, nodes: 110_000, noise: 0 },
 ];
 
 /** The highest `UCI_Elo` gives full strength. */

@@ -23,6 +23,14 @@ test.each(['mlp', 'convnet'])('%s sees no win for material that cannot force mat
   expect((await search('8/8/2n2k2/4p3/6n1/3N4/8/1K6 w - - 0 1')).move).toBe('d3e5');
 });
 
+test('mlp never prunes the one move by which a bare king holds its corner', async () => {
+  const client = await startClient('mlp');
+  const scores = [];
+  const onInfo = ({ depth, score }) => depth >= 6 && scores.push(score.cp);
+  await client.search(gameAt('7k/8/8/7P/8/8/8/KB6 w - - 0 1'), { depth: 16 }, { onInfo });
+  expect(scores).toEqual(Array(11).fill(0));
+});
+
 test.each([
   ['convnet', {}, { nodes: 2000 }],
   ['policy', { Seed: 1 }, { nodes: 1 }],

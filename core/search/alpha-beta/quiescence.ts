@@ -1,7 +1,8 @@
 import { givesDirectCheck } from '../../chess/checks.ts';
 import { isPromotion, type Move, moveTo, NO_MOVE } from '../../chess/move.ts';
 import { isDrawInSearch } from '../../chess/outcome.ts';
-import { Position } from '../../chess/position.ts';
+import { KING, PAWN } from '../../chess/pieces.ts';
+import { ANY_PIECE, bitboardOf, Position } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
 import { canRepeat } from '../../chess/upcoming-repetition.ts';
 import { hasSideThatCannotWin } from '../../evaluation/endgame.ts';
@@ -100,12 +101,14 @@ export class Quiescence {
     picker.start(ttHit ? table.move : NO_MOVE, !inCheck);
     const lastTarget = moveTo(position.pastMove(1));
     const ceiling = evaluation + margins.DELTA_MARGIN;
+    // For a side without pieces, one capture or one square can turn a known loss into a draw, so it prunes nothing.
+    const mayPrune = this.hasPieces();
     let alpha = Math.max(alphaIn, bestScore);
     let bestMove = NO_MOVE;
     let moveCount = 0;
     for (let move = picker.pick(position); move !== NO_MOVE; move = picker.pick(position)) {
       moveCount++;
-      if (!inCheck && !isPromotion(move)) {
+      if (mayPrune && !inCheck && !isPromotion(move)) {
         const isLate = !isPv && moveCount > margins.QUIESCENCE_MOVES && moveTo(move) !== lastTarget;
         // Delta pruning: the capture does not win even half of what is missing to alpha.
         const isFutile = !isLate && ceiling <= alpha && !seeGe(position, move, 1 + ((alpha - ceiling) >> 1));
@@ -126,11 +129,20 @@ export class Quiescence {
         if (score >= beta) break;
       }
       // One way out of check shows that this is no mate.
-      if (bestScore >= -MAX_EVALUATION) picker.skipQuietMoves();
+      if (mayPrune && bestScore >= -MAX_EVALUATION) picker.skipQuietMoves();
     }
     const bound = bestScore >= beta ? LOWER_BOUND : UPPER_BOUND;
     table.store(position, bestMove, rawEval, bestScore, bound | pvFlag, 0, ply);
     return bestScore;
+  }
+
+  /** Tells whether the side to move has more than its king and pawns. */
+  protected hasPieces(): boolean {
+    const { bitboards: sets, side } = this.position;
+    const army = bitboardOf(side, ANY_PIECE);
+    const piecesLo = sets[army] ^ sets[army + 2 * PAWN] ^ sets[army + 2 * KING];
+    const piecesHi = sets[army + 1] ^ sets[army + 2 * PAWN + 1] ^ sets[army + 2 * KING + 1];
+    return (piecesLo | piecesHi) !== 0;
   }
 
   /** Enters a node, and says whether its line goes no further. */

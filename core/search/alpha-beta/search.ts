@@ -1,8 +1,8 @@
 import { givesDirectCheck } from '../../chess/checks.ts';
 import { type Move, NO_MOVE } from '../../chess/move.ts';
 import { isNoisy } from '../../chess/movegen.ts';
-import { KING, PAWN } from '../../chess/pieces.ts';
-import { ANY_PIECE, bitboardOf } from '../../chess/position.ts';
+import { PAWN } from '../../chess/pieces.ts';
+import { ANY_PIECE } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
 import { canRepeat } from '../../chess/upcoming-repetition.ts';
 import { DRAW, flip, INFINITE, isMate, MATE, MAX_EVALUATION } from '../score.ts';
@@ -151,6 +151,8 @@ export class AlphaBeta extends Quiescence {
     picker.start(ttMove, false);
     const nodeReduction = reductions.nodeReduction(isPv, wasPv, cutNode, isImproving, hasNoisyTtMove);
     const lmpThreshold = margins.lmpThreshold(depth, isImproving);
+    // A side with only a king and pawns has few moves, and often just one of them holds.
+    const mayPrune = this.hasPieces();
     let bestScore = -INFINITE;
     let bestMove = NO_MOVE;
     let moveCount = 0;
@@ -164,12 +166,12 @@ export class AlphaBeta extends Quiescence {
 
       // 12. Prune or reduce the move, once some move has escaped mate. A skipped defence would make a false mate.
       if (bestScore >= -MAX_EVALUATION) {
-        if (moveCount >= lmpThreshold) picker.skipQuietMoves();
+        if (mayPrune && moveCount >= lmpThreshold) picker.skipQuietMoves();
         const isCheck = isQuiet ? context.checkSquares.areReachedBy(position, move) : givesDirectCheck(position, move);
         const moveHistory = isQuiet
           ? history.quietScore(context, move, pieceToOf(position, move))
           : history.noisyScore(position, move);
-        const ceiling = this.prune(entry, move, isQuiet, isCheck, moveHistory, depth, alpha);
+        const ceiling = mayPrune ? this.prune(entry, move, isQuiet, isCheck, moveHistory, depth, alpha) : INFINITE;
         if (ceiling <= alpha) {
           bestScore = Math.max(bestScore, ceiling);
           continue;
@@ -334,10 +336,6 @@ export class AlphaBeta extends Quiescence {
 
   /** Two null moves never follow each other, and a side with only pawns makes none, since it is often in zugzwang. */
   private canNullMove(): boolean {
-    const { bitboards: sets, side } = this.position;
-    const army = bitboardOf(side, ANY_PIECE);
-    const piecesLo = sets[army] ^ sets[army + 2 * PAWN] ^ sets[army + 2 * KING];
-    const piecesHi = sets[army + 1] ^ sets[army + 2 * PAWN + 1] ^ sets[army + 2 * KING + 1];
-    return (piecesLo | piecesHi) !== 0 && this.position.pastMove(1) !== NO_MOVE;
+    return this.hasPieces() && this.position.pastMove(1) !== NO_MOVE;
   }
 }
