@@ -12,8 +12,8 @@ export interface Handicap {
  * docs/mlp.md gives the measured strength of these levels. Between two levels, nodes are interpolated geometrically.
  */
 const LEVELS = [
-  { elo: 1400, nodes: 102, noise: 225 },
-  { elo: 1700, nodes: 250, noise: 150 },
+  { elo: 1400, nodes: 116, noise: 208 },
+  { elo: 1700, nodes: 240, noise: 155 },
   { elo: 2000, nodes: 1400, noise: 50 },
   { elo: 2300, nodes: 20_000, noise: 10 },
   { elo: ELO.max, nodes: 110_000, noise: 0 },
