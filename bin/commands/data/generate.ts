@@ -59,7 +59,7 @@ export const generateCommand = defineCommand(
         defaultDescription: `${ALL_LINES} in self-play`,
       },
       sample: {
-        ...integerFlag('sample', 'Score this many moves drawn at random instead, which is faster', 1, 256),
+        ...integerFlag('sample', 'Score this many moves drawn at random instead, for more varied data', 1, 256),
         defaultDescription: `${DEFAULT_SAMPLE} with --games`,
         conflicts: 'lines',
       },
