@@ -6,7 +6,7 @@ import { DARK_SQUARES, FILE_A, FILE_H } from '../chess/bitboard.ts';
 import { BISHOP, BLACK, type Color, KING, KNIGHT, PAWN, PIECE_VALUES, QUEEN, ROOK, WHITE } from '../chess/pieces.ts';
 import { ANY_PIECE, bitboardOf, type Position } from '../chess/position.ts';
 import { distance, fileOf, makeSquare, rankOf, relativeSquare, type Square } from '../chess/squares.ts';
-import { materialBalance } from './material.ts';
+import { materialBalance, nonPawnMaterial } from './material.ts';
 
 // These bonuses for the side that is mating a bare king are in centipawns.
 export const KNOWN_WIN = 1500;
@@ -91,13 +91,6 @@ function isCornerHeld(position: Position, strongSide: Color, file: number): bool
 function foldedSet({ bitboards }: Position, color: Color, type: number): number {
   const at = bitboardOf(color, type);
   return bitboards[at] | bitboards[at + 1];
-}
-
-/** The result is in centipawns. */
-function nonPawnMaterial(position: Position, color: Color): number {
-  let sum = 0;
-  for (let type = KNIGHT; type <= QUEEN; type++) sum += PIECE_VALUES[type] * position.count(color, type);
-  return sum;
 }
 
 function matesInAnyCorner(position: Position, color: Color): boolean {

@@ -1,7 +1,7 @@
 /** Turns training records into the tensors of a batch. Every label is from the mover's view. */
 import { MAX_MOVES } from '../../core/chess/move.ts';
 import { ALL_MOVES, generateMoves } from '../../core/chess/movegen.ts';
-import { colorOf, PIECE_CODES, PIECE_VALUES, typeOf, WHITE } from '../../core/chess/pieces.ts';
+import { WHITE } from '../../core/chess/pieces.ts';
 import { Position } from '../../core/chess/position.ts';
 import type { InputEncoding } from '../../core/encoding/inputs.ts';
 import type { MoveEncoding } from '../../core/encoding/move-index.ts';
@@ -11,7 +11,7 @@ import {
   PieceList,
   type PieceSquareEncoding,
 } from '../../core/encoding/piece-square.ts';
-import { materialBalance } from '../../core/evaluation/material.ts';
+import { materialBalance, VALUE_FOR_WHITE } from '../../core/evaluation/material.ts';
 import { estimateWdl } from '../../core/search/wdl.ts';
 import { type Sample, unpackScore, valueFor } from '../../data/dataset/sample.ts';
 import { withWhiteToMove } from '../../data/dataset/selection.ts';
@@ -44,12 +44,6 @@ export function writeWdl({ score, result, position }: Sample, into: Float32Array
   else if (result !== undefined) into[at + 1 - (position.side === WHITE ? result : -result)] = 1;
 }
 
-/** Each piece has its value in centipawns from White's view. */
-const WHITE_VALUES = Int32Array.from(
-  { length: PIECE_CODES },
-  (_, piece) => (colorOf(piece) === WHITE ? 1 : -1) * PIECE_VALUES[typeOf(piece)],
-);
-
 /** Reads the board straight from the record, since the mlp trains faster than positions can be set up. */
 export function pieceSquareEncoder(rows: number, encoding: PieceSquareEncoding, hasResults = false): BatchEncoder {
   const features = tensor(Int16Array, rows, 2, MAX_PIECES);
@@ -61,7 +55,7 @@ export function pieceSquareEncoder(rows: number, encoding: PieceSquareEncoding, 
       readPieceList(view, at, list);
       encodePieceSquares(encoding, list, features.data, row * 2 * MAX_PIECES);
       let whiteLead = 0;
-      for (let piece = 0; piece < list.count; piece++) whiteLead += WHITE_VALUES[list.pieces[piece]];
+      for (let piece = 0; piece < list.count; piece++) whiteLead += VALUE_FOR_WHITE[list.pieces[piece]];
       const turn = list.side === WHITE ? 1 : -1;
       material.data[row] = turn * whiteLead + 0;
       score.data[row] = readScore(view, at) ?? 0;

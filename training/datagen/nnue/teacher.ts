@@ -1,8 +1,9 @@
 import { type Move, NO_MOVE } from '../../../core/chess/move.ts';
 import { legalMoves } from '../../../core/chess/movegen.ts';
-import { BLACK, KNIGHT, PIECE_VALUES, QUEEN, WHITE } from '../../../core/chess/pieces.ts';
+import { BLACK, WHITE } from '../../../core/chess/pieces.ts';
 import type { Position } from '../../../core/chess/position.ts';
 import { seeGe } from '../../../core/chess/see.ts';
+import { nonPawnMaterial } from '../../../core/evaluation/material.ts';
 import { pendingCapture } from '../generate/quiet.ts';
 import type { Answer, Line, Question, Teacher } from '../generate/teacher.ts';
 import type { NnueNetwork } from './network.ts';
@@ -48,11 +49,8 @@ export class NnueTeacher implements Teacher {
 }
 
 /** Gives the score for the side to move. */
-export function centipawnsOf(network: NnueNetwork, position: Position): number {
-  let material = 0;
-  for (let type = KNIGHT; type <= QUEEN; type++) {
-    material += PIECE_VALUES[type] * (position.count(WHITE, type) + position.count(BLACK, type));
-  }
+function centipawnsOf(network: NnueNetwork, position: Position): number {
+  const material = nonPawnMaterial(position, WHITE) + nonPawnMaterial(position, BLACK);
   return network.evaluate(position) * (BARE_SCALE + ((FULL_SCALE - BARE_SCALE) * material) / FULL_MATERIAL);
 }
 
