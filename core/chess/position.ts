@@ -177,18 +177,10 @@ export class Position {
     return typeOf(this.history[(this.ply - pliesAgo) * SAVED_SIZE + SAVED_CAPTURE]);
   }
 
-  /** That ply must be within the history, here and for the high half. */
-  pastKeyLo(pliesAgo: number): number {
-    return this.history[(this.ply - pliesAgo) * SAVED_SIZE + SAVED_KEY_LO];
-  }
-
-  pastKeyHi(pliesAgo: number): number {
-    return this.history[(this.ply - pliesAgo) * SAVED_SIZE + SAVED_KEY_HI];
-  }
-
   /** Tells whether the same position occurred `pliesAgo`. That ply must be within the history. */
   stoodBefore(pliesAgo: number): boolean {
-    return this.pastKeyLo(pliesAgo) === this.keyLo && this.pastKeyHi(pliesAgo) === this.keyHi;
+    const saved = (this.ply - pliesAgo) * SAVED_SIZE;
+    return this.history[saved + SAVED_KEY_LO] === this.keyLo && this.history[saved + SAVED_KEY_HI] === this.keyHi;
   }
 
   /** Tells whether `by` would attack a square with the given occupancy, if its piece on `captured` were gone. */
@@ -248,17 +240,6 @@ export class Position {
       this.board[from] === makePiece(this.side, PAWN) &&
       this.isKingSafeAfter(from, target, victim)
     );
-  }
-
-  /**
-   * Predicts `keyLo` after a move. The result is wrong if the move promotes, or changes castling or en passant rights.
-   */
-  likelyKeyLoAfter(move: Move): number {
-    const from = moveFrom(move);
-    const to = moveTo(move);
-    const piece = this.board[from];
-    const moved = KEYS[pieceKey(piece, from)] ^ KEYS[pieceKey(piece, to)];
-    return this.keyLo ^ moved ^ KEYS[pieceKey(this.board[to], to)] ^ KEYS[BLACK_TO_MOVE_KEY];
   }
 
   /** The move must be legal. */

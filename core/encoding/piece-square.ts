@@ -60,11 +60,6 @@ export function featureInView(feature: number, view: View): number {
   return (feature ^ (view & MIRRORED)) + (view & ~MIRRORED);
 }
 
-/** Numbers an encoding's views from 0. There are two views for each king bucket. */
-export function viewIndex(view: View): number {
-  return 2 * ((view / PIECE_SQUARE_FEATURES) | 0) + (view & 1);
-}
-
 /** A piece list has all that the network sees of a position. */
 export class PieceList {
   readonly pieces = new Uint8Array(MAX_PIECES);

@@ -14,7 +14,6 @@ export function batched(evaluator: Evaluator): BatchEvaluator {
       if (position.inCheck) {
         queued.push({ centipawns: materialBalance(position.board, position.side) });
       } else {
-        // The positions of a batch do not follow from each other, so incremental updates are impossible.
         evaluator.reset?.(position);
         queued.push({ centipawns: evaluator.evaluate(position) });
       }

@@ -17,10 +17,9 @@ const PER_STEP_TOWARDS_MATING_CORNER = 60;
 /** A lead that seldom wins, such as a rook against a bishop, is divided by this number. */
 const DRAWISH_DIVISOR = 8;
 
-/** No known ending applies while each side has a pawn that is no rook pawn. Most nodes need only this test. */
-export function mayBeKnownEnding(position: Position): boolean {
-  const innerFiles = ~(FILE_A | FILE_H);
-  return (foldedSet(position, WHITE, PAWN) & innerFiles) === 0 || (foldedSet(position, BLACK, PAWN) & innerFiles) === 0;
+/** Overrules or scales a score for the side to move, if the position is a known ending. */
+export function withKnownEndings(position: Position, centipawns: number): number {
+  return knownWinScore(position) || scaleDrawish(position, centipawns);
 }
 
 export function isBareKing({ bitboards }: Position, color: Color): boolean {

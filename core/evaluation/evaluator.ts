@@ -1,10 +1,7 @@
 import type { Move } from '../chess/move.ts';
 import type { Position } from '../chess/position.ts';
 
-/**
- * Evaluates positions for a search. The hooks allow incremental updates. A null move moves no piece, so the search
- * calls neither `beforeMove` nor `afterUndo` for it.
- */
+/** Evaluates positions for a search. */
 export interface Evaluator {
   /** If true, a call may take any time, so the search must check the time between any two calls. */
   readonly mayBeSlow?: boolean;
@@ -13,12 +10,18 @@ export interface Evaluator {
    * key.
    */
   readonly readsClock?: boolean;
+  /** The alpha-beta search uses this in place of `evaluate`, since it needs no `Position`. */
+  readonly incremental?: IncrementalEvaluator;
   /** Returns centipawns for the side to move, which is never in check. The position must be left as it was. */
   evaluate(position: Position): number;
   /** A search calls this hook with its root position before it starts. */
   reset?(position: Position): void;
-  /** A search calls this hook just before it plays a move. */
-  beforeMove?(position: Position, move: Move): void;
-  /** A search calls this hook after it takes a move back. */
-  afterUndo?(): void;
+}
+
+/** Follows a search from the root that `reset` gave. */
+export interface IncrementalEvaluator {
+  /** The move leads to this ply, and replaces the line from there on. It is `NO_MOVE` for a null move. */
+  afterMove(ply: number, move: Move): void;
+  /** Returns centipawns for the side to move at this ply of the line. The search itself adds the known endings. */
+  evaluateAt(ply: number): number;
 }

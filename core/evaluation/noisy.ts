@@ -1,4 +1,3 @@
-import type { Move } from '../chess/move.ts';
 import type { Position } from '../chess/position.ts';
 import { mix32 } from '../random.ts';
 import { isBareKing } from './endgame.ts';
@@ -26,13 +25,5 @@ export class NoisyEvaluator implements Evaluator {
 
   reset(position: Position): void {
     this.exact.reset?.(position);
-  }
-
-  beforeMove(position: Position, move: Move): void {
-    this.exact.beforeMove?.(position, move);
-  }
-
-  afterUndo(): void {
-    this.exact.afterUndo?.();
   }
 }

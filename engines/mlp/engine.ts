@@ -10,6 +10,7 @@ import { readOnnx } from '../../core/onnx/reader.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
 import { PLUGIN } from '../../core/plugin/plugin.ts';
 import { loadPluginEvaluator } from '../../core/plugin/plugin-evaluator.ts';
+import { BOARD_ASSET } from '../../core/search/alpha-beta/board.ts';
 import { type HelperThreads, searchIteratively } from '../../core/search/alpha-beta/iterative-deepening.ts';
 import { helperEngine, sharedEvaluation, ThreadPool } from '../../core/search/alpha-beta/lazy-smp.ts';
 import { AlphaBeta } from '../../core/search/alpha-beta/search.ts';
@@ -30,11 +31,12 @@ const SHIPPED_MODEL = 'models/mlp.onnx';
 
 export async function createEngine(options: OptionValues, host: EngineHost): Promise<Engine> {
   const { evaluator, network } = await createEvaluator(options, host);
-  if (host.helping) return warmedUp(helperEngine(evaluator, host.helping, searchWith), options);
+  const boardCode = await host.readAsset(BOARD_ASSET);
+  if (host.helping) return warmedUp(helperEngine(boardCode, evaluator, host.helping, searchWith), options);
 
   const hash = host.allocate(optionValue(options, HASH) * 2 ** 20);
   const noisy = optionValue(options, LIMIT_STRENGTH) ? new NoisyEvaluator(evaluator) : undefined;
-  const search = new AlphaBeta(noisy ?? evaluator, new TranspositionTable(hash));
+  const search = new AlphaBeta(boardCode, noisy ?? evaluator, new TranspositionTable(hash));
   const singleThreaded: Engine = noisy
     ? limitedEngine(search, noisy)
     : { think: (request, context) => searchWith(search, request, context), newGame: () => search.clear() };

@@ -1,47 +1,65 @@
 /** Places a model's weights in the kernels' memory, where all the search threads share one copy. */
-import type { PieceSquareEncoding } from '../../core/encoding/piece-square.ts';
-import { allocateKernelMemory } from '../../core/evaluation/kernels.ts';
+import { MAX_PIECES } from '../../core/encoding/piece-square.ts';
+import { VALUE_FOR_WHITE } from '../../core/evaluation/material.ts';
+import { allocateKernelMemory } from '../../core/kernels.ts';
 import { MAX_PLY } from '../../core/search/score.ts';
-import type { MlpModel, OutputLayer } from './model.ts';
+import { frameBytes, type Layout, type SharedLayout } from './kernels.ts';
+import { ACTIVATION_ONE, bucketOf, type MlpModel } from './model.ts';
 
-// The memory is laid out in rows of the network's width. These rows come first, then two rows for each output layer,
-// then the feature weights, and then each thread's own rows.
-/** This row is all zeros, and stands in for a piece that a move does not add or capture. */
-export const EMPTY_ROW = 0;
-export const BIAS_ROW = 1;
-export const OUTPUT_ROWS = 2;
-
-/** A thread has White's and Black's accumulator for each of this many plies. Its refresh cache follows them. */
-export const STACK_SIZE = MAX_PLY + 2;
+/** This frame lies beyond any search's line, and serves for single positions. */
+export const SPARE_PLY = MAX_PLY + 1;
+const STACK_FRAMES = SPARE_PLY + 1;
+const CACHE_LINE_BYTES = 64;
 
 /** A network can be sent to another thread, and its memory is then shared. */
 export interface Network {
-  encoding: PieceSquareEncoding;
-  width: number;
-  outputs: Omit<OutputLayer, 'weights'>[];
   memory: WebAssembly.Memory;
-  featureRows: number;
-  threadRows: number;
-  rowsPerThread: number;
-}
-
-/** The refresh cache has a row for each perspective and view. */
-export function cacheRowsOf({ zones }: PieceSquareEncoding): number {
-  return 4 * zones;
+  layout: SharedLayout;
+  viewCount: number;
+  /** Each thread's own frames follow the shared data from here on. */
+  sharedBytes: number;
 }
 
 export function placeNetwork(
   { encoding, width, featureWeights, featureBias, outputs }: MlpModel,
   threads = 1,
 ): Network {
-  const featureRows = OUTPUT_ROWS + 2 * outputs.length;
-  const threadRows = featureRows + featureWeights.length / width;
-  const rowsPerThread = 2 * STACK_SIZE + cacheRowsOf(encoding);
-  const memory = allocateKernelMemory(2 * width * (threadRows + threads * rowsPerThread));
-  const values = new Int16Array(memory.buffer);
-  values.set(featureBias, BIAS_ROW * width);
-  for (const [bucket, { weights }] of outputs.entries()) values.set(weights, (OUTPUT_ROWS + 2 * bucket) * width);
-  values.set(featureWeights, featureRows * width);
-  const layers = outputs.map(({ scale, bias }) => ({ scale, bias }));
-  return { encoding, width, outputs: layers, memory, featureRows, threadRows, rowsPerThread };
+  const rowBytes = 2 * width;
+  const blocks = new Map<number, ArrayBufferView>();
+  let sharedBytes = 0;
+  const place = (block: ArrayBufferView): number => {
+    const address = sharedBytes;
+    blocks.set(address, block);
+    sharedBytes += Math.ceil(block.byteLength / CACHE_LINE_BYTES) * CACHE_LINE_BYTES;
+    return address;
+  };
+  const outputRows = outputs.map(({ weights }) => place(weights) / rowBytes);
+  const byPieces = Array.from({ length: MAX_PIECES + 1 }, (_, pieces) => bucketOf(pieces || 1, outputs.length));
+  const layout: SharedLayout = {
+    activationOne: ACTIVATION_ONE,
+    rowBytes,
+    emptyRow: place(new Int16Array(width)),
+    biasRow: place(featureBias),
+    featureRows: place(featureWeights),
+    views: place(encoding.views),
+    materialValues: place(VALUE_FOR_WHITE),
+    outputs: place(Float64Array.from(byPieces.flatMap((at) => [outputs[at].scale, outputs[at].bias, outputRows[at]]))),
+  };
+  const viewCount = 2 * encoding.zones;
+  const memory = allocateKernelMemory(sharedBytes + threads * threadBytes(rowBytes, viewCount));
+  for (const [address, { buffer, byteOffset, byteLength }] of blocks) {
+    new Uint8Array(memory.buffer).set(new Uint8Array(buffer, byteOffset, byteLength), address);
+  }
+  return { memory, layout, viewCount, sharedBytes };
+}
+
+/** Each thread that shares the network has its own number, counted from 0. */
+export function layoutFor({ layout, viewCount, sharedBytes }: Network, thread: number): Layout {
+  const frames = sharedBytes + thread * threadBytes(layout.rowBytes, viewCount);
+  return { ...layout, frames, cacheFrames: frames + STACK_FRAMES * frameBytes(layout.rowBytes) };
+}
+
+/** The refresh cache has a frame for each view and perspective. */
+function threadBytes(rowBytes: number, viewCount: number): number {
+  return (STACK_FRAMES + 2 * viewCount) * frameBytes(rowBytes);
 }

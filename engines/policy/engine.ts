@@ -9,6 +9,7 @@ import { loadModel } from '../../core/onnx/model-file.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
 import { Random } from '../../core/random.ts';
 import { makeContext, makeRequest } from '../../core/request.ts';
+import { BOARD_ASSET } from '../../core/search/alpha-beta/board.ts';
 import { isMate, toScore } from '../../core/search/score.ts';
 import { type Candidate, sample, shortlist, towardsMate, withoutDraws } from './choose.ts';
 import { levelOf } from './level.ts';
@@ -23,7 +24,7 @@ const WARM_UP_MOVES = 20;
 export function createEngine(options: OptionValues, host: EngineHost): Promise<Engine> {
   return loadModel(host, optionValue(options, MODEL), SHIPPED_MODEL, async (bytes) => {
     const { evaluator, network } = await openModel(bytes, host, options);
-    const scorer = new MoveScorer();
+    const scorer = new MoveScorer(await host.readAsset(BOARD_ASSET));
     const request = makeRequest({ game: NEW_GAME, options });
     for (let move = 0; move < WARM_UP_MOVES; move++) await think(evaluator, scorer, request, makeContext());
     return { evaluator, think: (...args) => think(evaluator, scorer, ...args), close: () => network.close() };

@@ -9,7 +9,7 @@ import { legalMoves } from '../../core/chess/movegen.ts';
 import { type Outcome, outcomeOf } from '../../core/chess/outcome.ts';
 import { type Color, WHITE } from '../../core/chess/pieces.ts';
 import type { Position } from '../../core/chess/position.ts';
-import { knownWinScore, scaleDrawish } from '../../core/evaluation/endgame.ts';
+import { withKnownEndings } from '../../core/evaluation/endgame.ts';
 import { materialBalance } from '../../core/evaluation/material.ts';
 import { AlphaBeta } from '../../core/search/alpha-beta/search.ts';
 import { TranspositionTable } from '../../core/search/alpha-beta/transposition-table.ts';
@@ -25,10 +25,12 @@ export class MoveScorer {
   private position!: Position;
   private rootSide: Color = WHITE;
   private networkLead = 0;
-  private readonly qsearch = new AlphaBeta(
-    { evaluate: (position) => this.evaluate(position) },
-    new TranspositionTable(new ArrayBuffer(TABLE_BYTES)),
-  );
+  private readonly qsearch: AlphaBeta;
+
+  constructor(boardCode: Uint8Array) {
+    const table = new TranspositionTable(new ArrayBuffer(TABLE_BYTES));
+    this.qsearch = new AlphaBeta(boardCode, { evaluate: (position) => this.evaluate(position) }, table);
+  }
 
   setPosition(position: Position, networkCentipawns: number): void {
     this.position = position;
@@ -41,9 +43,7 @@ export class MoveScorer {
   /** Returns centipawns for the side to move in the given position, which is the root or follows from it. */
   evaluate(position: Position): number {
     const networkLead = position.side === this.rootSide ? this.networkLead : -this.networkLead;
-    return (
-      knownWinScore(position) || scaleDrawish(position, materialBalance(position.board, position.side) + networkLead)
-    );
+    return withKnownEndings(position, materialBalance(position.board, position.side) + networkLead);
   }
 
   /**

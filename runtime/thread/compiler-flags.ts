@@ -2,10 +2,10 @@
 import { setFlagsFromString } from 'node:v8';
 import { isMainThread } from 'node:worker_threads';
 
-/** A search is many small functions, and the usual budgets leave most of them as calls. */
+/** A search is many small functions, and the usual budgets leave most of them as calls. Inlining larger ones too is slower. */
 const INLINING_FLAGS = [
-  '--max-inlined-bytecode-size=600',
-  '--max-inlined-bytecode-size-small=200',
+  '--max-inlined-bytecode-size=120',
+  '--max-inlined-bytecode-size-small=120',
   '--max-inlined-bytecode-size-cumulative=6000',
   '--max-inlined-bytecode-size-absolute=30000',
   '--min-inlining-frequency=0.01',

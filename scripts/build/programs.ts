@@ -4,14 +4,12 @@ import { basename, dirname, join } from 'node:path';
 import commonjsModule from '@rollup/plugin-commonjs';
 import jsonModule from '@rollup/plugin-json';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
-import asc from 'assemblyscript/asc';
 import { transform } from 'esbuild';
 import { type Plugin, rollup } from 'rollup';
-import { KERNELS_ASSET } from '../../engines/mlp/kernels.ts';
 import manifest from '../../package.json' with { type: 'json' };
 import { UNBUNDLED_PACKAGES } from '../../packaging/installed-packages.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
-import { NNUE_KERNELS_ASSET } from '../../training/datagen/nnue/kernels.ts';
+import { buildKernels } from './kernels.ts';
 import { findTunables } from './tunables.ts';
 import { tuningPlugin } from './tuning.ts';
 
@@ -100,15 +98,6 @@ async function workerEntries(): Promise<Record<string, string>> {
   return entries;
 }
 
-async function compileKernels(source: string, output: string): Promise<void> {
-  const { error, stderr } = await asc.main([
-    ...[source, '--baseDir', assetPath('.'), '--outFile', output],
-    ...['-O3', '--noAssert', '--enable', 'simd,threads', '--runtime', 'stub'],
-    ...['--importMemory', '--sharedMemory', '--maximumMemory', '65536'],
-  ]);
-  if (error) throw new Error(`the kernels did not compile:\n${stderr}`);
-}
-
 /** Empties dist/ first. */
 export async function buildPrograms(root: string, isTuning: boolean): Promise<void> {
   const plugins = isTuning ? [tuningPlugin(findTunables(assetPath('core')))] : [];
@@ -119,8 +108,7 @@ export async function buildPrograms(root: string, isTuning: boolean): Promise<vo
   await bundle(root, { main: assetPath('bin/main.ts'), ...workers }, plugins);
   await bundle(root, { 'nnue.worker': teacher });
   for (const [name, entry] of engineEntries) await bundle(root, { [name]: entry }, plugins);
-  await compileKernels('engines/mlp/assembly/kernels.ts', join(root, KERNELS_ASSET));
-  await compileKernels('training/datagen/nnue/assembly/kernels.ts', join(root, NNUE_KERNELS_ASSET));
+  await buildKernels(root);
 }
 
 /** Makes a copy of mlp for tuning. It has its own model, so that work in the checkout cannot disturb a long run. */

@@ -1,8 +1,6 @@
-/** What the results of a node teach the move histories. Bonuses and maluses are in the histories' own units. */
+/** What the results of a node teach the histories. Bonuses and maluses are in the histories' own units. */
 import type { Move } from '../../chess/move.ts';
-import { isNoisy } from '../../chess/movegen.ts';
-import type { Position } from '../../chess/position.ts';
-import { type History, type MoveContext, pieceToOf } from './history.ts';
+import { type Board, isNoisy } from './board.ts';
 import { NO_EVALUATION, type StackEntry } from './stack.ts';
 import { tunable } from './tunable.ts';
 
@@ -20,6 +18,10 @@ export const BONUS_PER_GAIN = tunable(10, 0, 30, 2);
 export const GAIN_BONUS_OFFSET = tunable(150, -100, 500, 30);
 export const MAX_GAIN_BONUS = tunable(550, 100, 1500, 60);
 
+/** The correction history changes by this much for each 16 centipawns of error and each ply of depth. */
+export const BONUS_PER_ERROR = tunable(44, 8, 128, 5);
+export const MAX_CORRECTION_BONUS = tunable(2048, 512, 4096, 160);
+
 /** A fail-low from this depth on is trusted more. */
 const DEEP_FAIL_LOW = 6;
 
@@ -36,45 +38,35 @@ function malusAt(depth: number): number {
  * history alone.
  */
 export function learnFromCutoff(
-  history: History,
-  position: Position,
-  { context, searchedMoves }: StackEntry,
+  board: Board,
+  { searchedMoves }: StackEntry,
   move: Move,
   searchedCount: number,
   depth: number,
   lead: number,
 ): void {
-  const isQuiet = !isNoisy(position, move);
-  const bonus = bonusAt(lead > CLEAR_LEAD ? depth + 1 : depth);
-  const malus = malusAt(depth);
-  if (isQuiet) {
-    context.prepare(position);
-    history.updateQuiet(context, move, pieceToOf(position, move), bonus);
-  } else history.updateNoisy(position, move, bonus);
+  board.addBonus(move, bonusAt(lead > CLEAR_LEAD ? depth + 1 : depth));
   for (let index = 0; index < searchedCount; index++) {
-    const failed = searchedMoves[index];
-    if (isNoisy(position, failed)) history.updateNoisy(position, failed, malus);
-    else if (isQuiet) history.updateQuiet(context, failed, pieceToOf(position, failed), malus);
+    if (isNoisy(searchedMoves[index]) || !isNoisy(move)) board.addBonus(searchedMoves[index], malusAt(depth));
   }
 }
 
 /** Rewards the quiet move into a node that failed low. The more that surprises the parent, the more there is to learn. */
-export function learnFromFailLow(
-  history: History,
-  parent: StackEntry,
-  entry: StackEntry,
-  depth: number,
-  bestScore: number,
-): void {
+export function learnFromFailLow(board: Board, parent: StackEntry, depth: number, bestScore: number): void {
   const wasLate = parent.moveCount > 1;
   const beatsEvaluation = parent.staticEval !== NO_EVALUATION && 0 - bestScore > parent.staticEval + CLEAR_LEAD;
   const halves = (wasLate ? 1 : 0) + (beatsEvaluation ? 1 : 0) + (depth >= DEEP_FAIL_LOW ? 1 : 0);
-  if (halves > 0)
-    history.updateQuiet(parent.context, entry.lastQuietMove, entry.context.onePlyAgo, (halves * bonusAt(depth)) >> 1);
+  if (halves > 0) board.addBonusToLastMove((halves * bonusAt(depth)) >> 1);
 }
 
 /** What a quiet move loses in static evaluation says how good it is before any search does. */
-export function learnFromEvaluation(history: History, context: MoveContext, move: Move, loss: number): void {
+export function learnFromEvaluation(board: Board, loss: number): void {
   const bonus = GAIN_BONUS_OFFSET - Math.imul(BONUS_PER_GAIN, loss);
-  history.updateButterfly(context, move, Math.max(-MAX_GAIN_BONUS, Math.min(MAX_GAIN_BONUS, bonus)));
+  board.addButterflyBonusToLastMove(Math.max(-MAX_GAIN_BONUS, Math.min(MAX_GAIN_BONUS, bonus)));
+}
+
+/** `error` is what a search of this depth found, less the corrected evaluation. */
+export function learnFromError(board: Board, depth: number, error: number): void {
+  const bonus = (BONUS_PER_ERROR * error * depth) >> 4;
+  board.addCorrectionBonus(Math.max(-MAX_CORRECTION_BONUS, Math.min(MAX_CORRECTION_BONUS, bonus)));
 }

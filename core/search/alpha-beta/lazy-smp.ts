@@ -95,10 +95,15 @@ export function sharedEvaluation({ shared }: Helping): unknown {
 }
 
 /** Makes the engine that a helper thread runs. */
-export function helperEngine(evaluator: Evaluator, { index, shared }: Helping, search: Search): Engine {
+export function helperEngine(
+  boardCode: Uint8Array,
+  evaluator: Evaluator,
+  { index, shared }: Helping,
+  search: Search,
+): Engine {
   const memory = shared as Shared;
   const cells = new Float64Array(memory.cells);
-  const tree = new AlphaBeta(evaluator, new TranspositionTable(memory.hash, () => cells[AGE] | 0));
+  const tree = new AlphaBeta(boardCode, evaluator, new TranspositionTable(memory.hash, () => cells[AGE] | 0));
   return {
     think: (request, context) =>
       search(tree, request, {

@@ -1,10 +1,9 @@
 /** The margins by which the search prunes and extends. Scores are in centipawns, and depths in plies. */
-import { isPromotion, type Move } from '../../chess/move.ts';
+import type { Move } from '../../chess/move.ts';
 import { FIFTY_MOVES_IN_PLIES } from '../../chess/outcome.ts';
-import { PIECE_VALUES, QUEEN } from '../../chess/pieces.ts';
-import type { Position } from '../../chess/position.ts';
 import { KNOWN_WIN } from '../../evaluation/endgame.ts';
 import { INFINITE } from '../score.ts';
+import { type Board, isNoisy } from './board.ts';
 import { tunable } from './tunable.ts';
 
 export const ASPIRATION_MIN_DEPTH = 5;
@@ -87,14 +86,9 @@ export const FUTILITY_MARGIN_PER_DEPTH = tunable(42, 15, 150, 5);
 export const CAPTURE_FUTILITY_MARGIN = tunable(120, 0, 300, 14);
 export const CAPTURE_FUTILITY_MARGIN_PER_DEPTH = tunable(100, 30, 250, 10);
 
-export function futilityMargin(position: Position, move: Move, isQuiet: boolean, reducedDepth: number): number {
-  if (isQuiet) return FUTILITY_MARGIN + FUTILITY_MARGIN_PER_DEPTH * reducedDepth;
-  return materialGain(position, move) + CAPTURE_FUTILITY_MARGIN + CAPTURE_FUTILITY_MARGIN_PER_DEPTH * reducedDepth;
-}
-
-/** Any promotion counts as a queen. */
-export function materialGain(position: Position, move: Move): number {
-  return PIECE_VALUES[position.victimOf(move)] + (isPromotion(move) ? PIECE_VALUES[QUEEN] : 0);
+export function futilityMargin(board: Board, move: Move, reducedDepth: number): number {
+  if (!isNoisy(move)) return FUTILITY_MARGIN + FUTILITY_MARGIN_PER_DEPTH * reducedDepth;
+  return board.materialGain(move) + CAPTURE_FUTILITY_MARGIN + CAPTURE_FUTILITY_MARGIN_PER_DEPTH * reducedDepth;
 }
 
 // Late move pruning (LMP) allows a number of moves that grows with the square of the depth. The terms are in 64ths.

@@ -1,13 +1,8 @@
-import { givesDirectCheck } from '../../chess/checks.ts';
 import { type Move, NO_MOVE } from '../../chess/move.ts';
-import { isNoisy } from '../../chess/movegen.ts';
-import { PAWN } from '../../chess/pieces.ts';
-import { ANY_PIECE } from '../../chess/position.ts';
-import { seeGe } from '../../chess/see.ts';
-import { canRepeat } from '../../chess/upcoming-repetition.ts';
 import { DRAW, flip, INFINITE, isMate, MATE, MAX_EVALUATION } from '../score.ts';
-import { pieceToOf } from './history.ts';
-import { learnFromCutoff, learnFromEvaluation, learnFromFailLow } from './history-updates.ts';
+import { isNoisy, unmarked } from './board.ts';
+import { halfmoveClock, isInCheck, pieceCount } from './facts.ts';
+import { learnFromCutoff, learnFromError, learnFromEvaluation, learnFromFailLow } from './history-updates.ts';
 import * as margins from './margins.ts';
 import { Quiescence, towards } from './quiescence.ts';
 import * as reductions from './reductions.ts';
@@ -19,23 +14,23 @@ export class AlphaBeta extends Quiescence {
   private rootDepth = 0;
 
   /** Scores one root move, which has `moveCount` moves before it. Afterwards `replies` gives the rest of its PV. */
-  searchRootMove(move: Move, moveCount: number, depth: number, alpha: number, beta: number): number {
+  searchRootMove(rootMove: Move, moveCount: number, depth: number, alpha: number, beta: number): number {
+    const move = this.board.marked(rootMove);
     this.rootDepth = depth;
     this.stack[0].moveCount = moveCount + 1;
     if (moveCount === 0) this.stack[2].cutoffs = 0;
     const terms = reductions.baseReduction(depth, moveCount, true) - reductions.PV_RELIEF - reductions.WAS_PV_RELIEF;
-    const reduction = moveCount > 2 && !isNoisy(this.position, move) ? reductions.inPlies(terms, depth) : 0;
+    const reduction = moveCount > 2 && !isNoisy(move) ? reductions.inPlies(terms, depth) : 0;
     return this.searchMove(move, moveCount === 0, depth - 1, reduction, 0, alpha, beta, alpha, false);
   }
 
   replies(): Move[] {
-    return [...this.stack[1].pv.subarray(0, this.stack[1].pvLength)];
+    return [...this.stack[1].pv.subarray(0, this.stack[1].pvLength)].map(unmarked);
   }
 
   /** A cut node is a node at which some move is expected to fail high. */
   private search(nominalDepth: number, ply: number, alphaIn: number, betaIn: number, cutNode: boolean): number {
-    const { position, table, history } = this;
-    const { inCheck } = position;
+    const { board, table } = this;
     const entry = this.stack[ply];
     const parent = this.stack[ply - 1];
     const child = this.stack[ply + 1];
@@ -44,6 +39,8 @@ export class AlphaBeta extends Quiescence {
     // 1. At the horizon quiescence takes over, and a draw by rule ends the line.
     if (nominalDepth <= 0) return this.quiesce(this.quiescenceDepth, ply, alphaIn, betaIn);
     if (this.endsHere(entry, ply)) return DRAW;
+    const { facts, lastMove } = entry;
+    const inCheck = isInCheck(facts);
     let depth = nominalDepth;
 
     // 2. Mate distance pruning: nothing here can beat a mate that is already known to be nearer.
@@ -52,18 +49,17 @@ export class AlphaBeta extends Quiescence {
     let alpha = Math.max(alphaIn, ply - MATE);
     if (alpha >= beta) return alpha;
     // A side that can repeat a position has at least a draw.
-    if (beta <= DRAW && canRepeat(position, ply)) return DRAW;
+    if (beta <= DRAW && board.canRepeat(ply)) return DRAW;
 
     // 3. Transposition table (TT) cutoff. PV nodes take none, since it would cut the reported line short.
-    const ttHit = table.probe(position);
+    const ttHit = table.probe(entry);
     const ttMove = ttHit && !isSingularSearch ? table.move : NO_MOVE;
     const ttDepth = table.depth;
     const ttScore = table.score(ply);
-    const hasNoisyTtMove = ttMove !== NO_MOVE && isNoisy(position, ttMove);
-    const mayCutOff = !isSingularSearch && !isPv && position.halfmoveClock < margins.TT_CUTOFF_MAX_CLOCK;
-    if (ttHit && mayCutOff && ttDepth >= depth && table.allowsCutoff(ttScore, beta)) {
-      if (ttScore >= beta && ttMove !== NO_MOVE && !hasNoisyTtMove)
-        learnFromCutoff(history, position, entry, ttMove, 0, depth, 0);
+    const hasNoisyTtMove = isNoisy(ttMove);
+    const mayCutOff = ttHit && !isSingularSearch && !isPv && ttDepth >= depth;
+    if (mayCutOff && table.allowsCutoff(ttScore, beta) && halfmoveClock(facts) < margins.TT_CUTOFF_MAX_CLOCK) {
+      if (ttScore >= beta && ttMove !== NO_MOVE && !hasNoisyTtMove) learnFromCutoff(board, entry, ttMove, 0, depth, 0);
       return ttScore;
     }
     const wasPv = isPv || (ttHit && table.wasPv);
@@ -71,14 +67,14 @@ export class AlphaBeta extends Quiescence {
       ttMove !== NO_MOVE && table.isLowerBound && ttDepth >= depth - margins.SINGULAR_DEPTH_SLACK;
 
     // 4. The static evaluation. It also shows in hindsight how good the last move was, and if it was rightly reduced.
-    const rawEval = this.rawEval(ttHit);
-    const staticEval = this.corrected(entry, rawEval);
+    const rawEval = this.rawEval(entry, ply, ttHit);
+    const staticEval = this.corrected(facts, rawEval);
     const isImproving = ply >= 2 && staticEval > this.stack[ply - 2].staticEval;
-    const followsQuiet = entry.lastQuietMove !== NO_MOVE && !isSingularSearch;
+    const followsQuiet = lastMove !== NO_MOVE && !isNoisy(lastMove) && !isSingularSearch;
     if (!inCheck && parent.staticEval !== NO_EVALUATION) {
       const loss = parent.staticEval + staticEval;
       depth += reductions.hindsightExtension(entry.reduction, loss, depth);
-      if (followsQuiet) learnFromEvaluation(history, parent.context, entry.lastQuietMove, loss);
+      if (followsQuiet) learnFromEvaluation(board, loss);
     }
     entry.staticEval = staticEval;
     entry.reduction = 0;
@@ -96,13 +92,12 @@ export class AlphaBeta extends Quiescence {
         if (score <= alpha) return score;
       }
 
-      // 7. Null move pruning: if even passing holds beta, a real move will.
-      if (depth >= margins.NULL_MOVE_MIN_DEPTH && estimate >= beta && this.canNullMove()) {
+      // 7. Null move pruning: if even passing holds beta, a real move will. A side with only pawns is often in zugzwang.
+      if (depth >= margins.NULL_MOVE_MIN_DEPTH && estimate >= beta && lastMove !== NO_MOVE && pieceCount(facts) > 0) {
         const reduction = margins.nullMoveReduction(depth, estimate - beta);
-        child.lastQuietMove = NO_MOVE;
-        this.makeNullMove(ply);
+        this.play(NO_MOVE, ply);
         const score = flip(this.search(depth - reduction, ply + 1, flip(beta), 1 - beta, !cutNode));
-        position.undo();
+        this.line.undo();
         if (this.aborted) return DRAW;
         if (score >= beta && this.verifyNullMove(depth, ply, beta)) return isMate(score) ? beta : score;
         if (this.aborted) return DRAW;
@@ -147,30 +142,27 @@ export class AlphaBeta extends Quiescence {
     }
 
     // 11. The move loop.
-    const { picker, context, searchedMoves } = entry;
-    picker.start(ttMove, false);
+    const { searchedMoves } = entry;
+    board.startPicking(ttMove, 0);
     const nodeReduction = reductions.nodeReduction(isPv, wasPv, cutNode, isImproving, hasNoisyTtMove);
     const lmpThreshold = margins.lmpThreshold(depth, isImproving);
     // A side with only a king and pawns has few moves, and often just one of them holds.
-    const mayPrune = this.hasPieces();
+    const mayPrune = pieceCount(facts) > 0;
     let bestScore = -INFINITE;
     let bestMove = NO_MOVE;
     let moveCount = 0;
     let searchedCount = 0;
-    for (let move = picker.pick(position); move !== NO_MOVE; move = picker.pick(position)) {
+    for (let move = board.pick(); move !== NO_MOVE; move = board.pick()) {
       if (move === entry.excludedMove) continue;
       entry.moveCount = ++moveCount;
-      const isQuiet = !isNoisy(position, move);
-      if (isQuiet) context.prepare(position);
+      const isQuiet = !isNoisy(move);
       let reduction = 0;
 
       // 12. Prune or reduce the move, once some move has escaped mate. A skipped defence would make a false mate.
       if (bestScore >= -MAX_EVALUATION) {
-        if (mayPrune && moveCount >= lmpThreshold) picker.skipQuietMoves();
-        const isCheck = isQuiet ? context.checkSquares.areReachedBy(position, move) : givesDirectCheck(position, move);
-        const moveHistory = isQuiet
-          ? history.quietScore(context, move, pieceToOf(position, move))
-          : history.noisyScore(position, move);
+        if (mayPrune && moveCount >= lmpThreshold) board.skipQuietMoves();
+        const isCheck = board.givesCheck(move) !== 0;
+        const moveHistory = board.historyOf(move);
         const ceiling = mayPrune ? this.prune(entry, move, isQuiet, isCheck, moveHistory, depth, alpha) : INFINITE;
         if (ceiling <= alpha) {
           bestScore = Math.max(bestScore, ceiling);
@@ -205,7 +197,7 @@ export class AlphaBeta extends Quiescence {
       }
       if (score >= beta) {
         entry.cutoffs++;
-        learnFromCutoff(history, position, entry, move, searchedCount, depth, score - beta);
+        learnFromCutoff(board, entry, move, searchedCount, depth, score - beta);
         break;
       }
       searchedMoves[searchedCount++] = move;
@@ -215,12 +207,12 @@ export class AlphaBeta extends Quiescence {
 
     // 14. Learn from the result, and store it. What a capture gains is no error of the evaluation.
     const bound = bestScore >= beta ? LOWER_BOUND : bestMove === NO_MOVE ? UPPER_BOUND : EXACT;
-    if (bound === UPPER_BOUND && followsQuiet) learnFromFailLow(history, parent, entry, depth, bestScore);
+    if (bound === UPPER_BOUND && followsQuiet) learnFromFailLow(board, parent, depth, bestScore);
     const refutesEvaluation = (bound & (bestScore > staticEval ? LOWER_BOUND : UPPER_BOUND)) !== 0;
-    if (refutesEvaluation && !inCheck && !isMate(bestScore) && (bestMove === NO_MOVE || !isNoisy(position, bestMove))) {
-      this.correction.record(position, entry.context, depth, bestScore - staticEval);
+    if (refutesEvaluation && !inCheck && !isMate(bestScore) && !isNoisy(bestMove)) {
+      learnFromError(board, depth, bestScore - staticEval);
     }
-    table.store(position, bestMove, rawEval, bestScore, wasPv ? bound | WAS_PV : bound, depth, ply);
+    table.store(entry, bestMove, rawEval, bestScore, wasPv ? bound | WAS_PV : bound, depth, ply);
     return bestScore;
   }
 
@@ -229,12 +221,10 @@ export class AlphaBeta extends Quiescence {
    * iterations, so every zugzwang is seen in the end.
    */
   private verifyNullMove(nodeDepth: number, ply: number, beta: number): boolean {
-    const { position } = this;
-    const pieces = position.count(position.side, ANY_PIECE) - position.count(position.side, PAWN) - 1;
+    const entry = this.stack[ply];
     // A lead is no protection from zugzwang, so it does not shorten this search.
     const depth = nodeDepth - margins.nullMoveReduction(nodeDepth, 0);
-    if (depth < margins.nullMoveVerificationDepth(pieces)) return true;
-    const entry = this.stack[ply];
+    if (depth < margins.nullMoveVerificationDepth(pieceCount(entry.facts))) return true;
     entry.isVerifying = true;
     const score = this.search(depth, ply, beta - 1, beta, false);
     entry.isVerifying = false;
@@ -251,18 +241,17 @@ export class AlphaBeta extends Quiescence {
     wasPv: boolean,
     cutNode: boolean,
   ): number {
-    const { position } = this;
-    const { picker, staticEval } = this.stack[ply];
-    this.stack[ply + 1].lastQuietMove = NO_MOVE;
-    picker.start(ttMove, true);
-    for (let move = picker.pick(position); move !== NO_MOVE && !this.aborted; move = picker.pick(position)) {
-      if (!seeGe(position, move, beta - staticEval)) continue;
+    const { board } = this;
+    const entry = this.stack[ply];
+    board.startPicking(ttMove, 1);
+    for (let move = board.pick(); move !== NO_MOVE && !this.aborted; move = board.pick()) {
+      if (!board.seeGe(move, beta - entry.staticEval)) continue;
       this.play(move, ply);
       let score = flip(this.quiesce(this.quiescenceDepth, ply + 1, flip(beta), 1 - beta));
       if (score >= beta) score = flip(this.search(depth, ply + 1, flip(beta), 1 - beta, !cutNode));
-      this.undo();
+      this.line.undo();
       if (score < beta || this.aborted) continue;
-      this.table.store(position, move, rawEval, score, wasPv ? LOWER_BOUND | WAS_PV : LOWER_BOUND, depth + 1, ply);
+      this.table.store(entry, move, rawEval, score, wasPv ? LOWER_BOUND | WAS_PV : LOWER_BOUND, depth + 1, ply);
       return score;
     }
     return -INFINITE;
@@ -281,22 +270,18 @@ export class AlphaBeta extends Quiescence {
     depth: number,
     alpha: number,
   ): number {
-    const { position } = this;
-    const { picker, context } = entry;
+    const { board } = this;
     const reducedDepth = reductions.pruningDepth(depth, entry.moveCount, isQuiet, history);
     if (!isCheck) {
-      const mayBeFutile = !position.inCheck && reducedDepth <= margins.FUTILITY_MAX_DEPTH && !isMate(alpha);
-      const ceiling = mayBeFutile
-        ? entry.staticEval + margins.futilityMargin(position, move, isQuiet, reducedDepth)
-        : INFINITE;
+      const mayBeFutile = !isInCheck(entry.facts) && reducedDepth <= margins.FUTILITY_MAX_DEPTH && !isMate(alpha);
+      const ceiling = mayBeFutile ? entry.staticEval + margins.futilityMargin(board, move, reducedDepth) : INFINITE;
       if (ceiling <= alpha || (isQuiet && margins.isHistoryBad(history, depth))) {
-        if (isQuiet) picker.keepToChecks(position);
+        if (isQuiet) board.keepToChecks();
         return ceiling <= alpha ? ceiling : -INFINITE;
       }
     }
     const threshold = margins.seeThreshold(isQuiet && !isCheck, depth, reducedDepth);
-    const isSafe = isQuiet ? context.threats.quietSeeGe(position, move, threshold) : seeGe(position, move, threshold);
-    return isSafe ? INFINITE : -INFINITE;
+    return board.seeGe(move, threshold) ? INFINITE : -INFINITE;
   }
 
   /**
@@ -316,7 +301,6 @@ export class AlphaBeta extends Quiescence {
   ): number {
     const isPv = beta - alpha > 1;
     const child = this.stack[ply + 1];
-    child.lastQuietMove = isNoisy(this.position, move) ? NO_MOVE : move;
     this.play(move, ply);
     let score = INFINITE;
     let fullDepth = depth;
@@ -330,12 +314,7 @@ export class AlphaBeta extends Quiescence {
       score = flip(this.search(fullDepth, ply + 1, -1 - alpha, flip(alpha), !cutNode));
     }
     if (score > alpha && isPv) score = flip(this.search(fullDepth, ply + 1, flip(beta), flip(alpha), false));
-    this.undo();
+    this.line.undo();
     return score;
-  }
-
-  /** Two null moves never follow each other, and a side with only pawns makes none, since it is often in zugzwang. */
-  private canNullMove(): boolean {
-    return this.hasPieces() && this.position.pastMove(1) !== NO_MOVE;
   }
 }

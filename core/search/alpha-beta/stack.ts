@@ -1,15 +1,15 @@
 import { MAX_MOVES, type Move, NO_MOVE } from '../../chess/move.ts';
 import { INFINITE, MAX_PLY } from '../score.ts';
-import { type History, MoveContext } from './history.ts';
-import { MovePicker } from './move-picker.ts';
+import type { Facts } from './facts.ts';
 
 /** This stands for the static evaluation of a side in check, which has none. */
 export const NO_EVALUATION = -INFINITE;
 
 /** The search stack has one entry for each ply, which holds a node's state while its children are searched. */
 export class StackEntry {
-  readonly context = new MoveContext();
-  readonly picker: MovePicker;
+  keyLo = 0;
+  keyHi = 0;
+  facts: Facts = 0;
   /** These moves were searched without a cutoff, and lose history if a later move causes one. */
   readonly searchedMoves = new Int32Array(MAX_MOVES);
   /** This is the node's row of the triangular PV table. */
@@ -17,24 +17,18 @@ export class StackEntry {
   pvLength = 0;
   /** The static evaluation includes the correction history, and is for the side to move. */
   staticEval = NO_EVALUATION;
-  /** This is the move into the node if that was quiet, and otherwise `NO_MOVE`. */
-  lastQuietMove: Move = NO_MOVE;
+  /** This is the move into the node, or `NO_MOVE` for a null move and at the root. */
+  lastMove: Move = NO_MOVE;
   /** The node has come to this many moves, including the one being searched. */
   moveCount = 0;
   /** The move into the node was reduced by this many plies. */
   reduction = 0;
   /** Nodes at this ply have had this many cutoffs since the search entered their grandparent. */
   cutoffs = 0;
-  /** This is the halfmove clock, except that a null move does not reset it. */
-  idlePlies = 0;
   /** A singular search leaves this move out. */
   excludedMove: Move = NO_MOVE;
   /** Null moves are off at this node while real moves verify a null-move cutoff. */
   isVerifying = false;
-
-  constructor(history: History) {
-    this.picker = new MovePicker(history, this.context);
-  }
 
   updatePv(move: Move, child: StackEntry): void {
     this.pv[0] = move;

@@ -1,6 +1,11 @@
 import { type Move, NO_MOVE } from '../../chess/move.ts';
-import type { Position } from '../../chess/position.ts';
 import { MAX_EVALUATION } from '../score.ts';
+
+/** The table knows a position only by the two halves of its Zobrist key. */
+export interface Keyed {
+  keyLo: number;
+  keyHi: number;
+}
 
 /** The true score is at most the one stored. */
 export const UPPER_BOUND = 1;
@@ -67,7 +72,7 @@ export class TranspositionTable {
   }
 
   /** Returns true on a hit. The getters then describe the entry until the next call of any other method. */
-  probe(position: Position): boolean {
+  probe(position: Keyed): boolean {
     const bucket = this.bucketOf(position.keyLo);
     return this.read(bucket, position) || this.read(bucket + ENTRY_WORDS, position);
   }
@@ -104,7 +109,7 @@ export class TranspositionTable {
 
   /** `flags` is the bound, with `WAS_PV` if that applies. */
   store(
-    position: Position,
+    position: Keyed,
     move: Move,
     evaluation: number,
     score: number,
@@ -129,7 +134,7 @@ export class TranspositionTable {
   }
 
   /** Caches the static evaluation of a position that has no entry, since most nodes end on it. It has no bound. */
-  storeEvaluation(position: Position, evaluation: number): void {
+  storeEvaluation(position: Keyed, evaluation: number): void {
     this.write(
       this.leastUsefulIn(this.bucketOf(position.keyLo)),
       position,
@@ -147,7 +152,7 @@ export class TranspositionTable {
     return used;
   }
 
-  private read(entry: number, position: Position): boolean {
+  private read(entry: number, position: Keyed): boolean {
     const { words } = this;
     this.foundMoveAndEvaluation = words[entry + MOVE_AND_EVALUATION];
     this.foundResult = words[entry + RESULT];
@@ -157,7 +162,7 @@ export class TranspositionTable {
     );
   }
 
-  private write(entry: number, position: Position, moveAndEvaluation: number, result: number): void {
+  private write(entry: number, position: Keyed, moveAndEvaluation: number, result: number): void {
     const { words } = this;
     words[entry + KEY_LO] = position.keyLo ^ moveAndEvaluation;
     words[entry + KEY_HI] = position.keyHi ^ result;

@@ -1,8 +1,7 @@
 import { expect, test } from 'vitest';
 import { parseFen } from '../../../core/chess/fen.ts';
 import { BLACK, WHITE } from '../../../core/chess/pieces.ts';
-import { isBareKing, knownWinScore, mayBeKnownEnding, scaleDrawish } from '../../../core/evaluation/endgame.ts';
-import { randomGame } from '../../support/games.ts';
+import { isBareKing, knownWinScore, scaleDrawish } from '../../../core/evaluation/endgame.ts';
 
 const whiteToMove = (placement) => parseFen(`${placement} w - - 0 1`);
 const progress = (placement) => knownWinScore(whiteToMove(placement));
@@ -41,16 +40,4 @@ test.each([
 ])('a lead of 400 with %s is scaled', (_, placement, scaled) => {
   expect(scaleDrawish(whiteToMove(placement), 400)).toBe(scaled);
   expect(scaleDrawish(parseFen(`${placement} b - - 0 1`), -400)).toBe(0 - scaled);
-});
-
-test('the quick test for known endings never hides one', () => {
-  let spared = 0;
-  for (let seed = 0; seed < 40; seed++) {
-    for (const { position } of randomGame(seed, { plies: 400 })) {
-      if (mayBeKnownEnding(position)) continue;
-      spared++;
-      expect([knownWinScore(position), scaleDrawish(position, 80), scaleDrawish(position, -80)]).toEqual([0, 80, -80]);
-    }
-  }
-  expect(spared).toBeGreaterThan(1000);
 });

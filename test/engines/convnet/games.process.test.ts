@@ -17,6 +17,7 @@ import { readModel } from '../../../engines/mlp/model.ts';
 import { placeNetwork } from '../../../engines/mlp/network.ts';
 import { findEngine } from '../../../engines/registry.ts';
 import { nodeHost } from '../../../runtime/node/host.ts';
+import { boardCode } from '../../support/board.ts';
 
 const host = nodeHost(() => {});
 const SYNCHRONOUS = {
@@ -59,7 +60,7 @@ async function expectToOutplayChance(engine, options) {
 }
 
 test.each(Object.keys(SYNCHRONOUS))('%s plays a game under alpha-beta', async (name) => {
-  const tree = new AlphaBeta(await SYNCHRONOUS[name](), new TranspositionTable(new ArrayBuffer(1 << 20)));
+  const tree = new AlphaBeta(boardCode, await SYNCHRONOUS[name](), new TranspositionTable(new ArrayBuffer(1 << 20)));
   await expectToOutplayChance({ think: (request, context) => searchIteratively(tree, request, context, 32) }, {});
 });
 

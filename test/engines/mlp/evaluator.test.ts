@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { makeFen, parseFen } from '../../../core/chess/fen.ts';
+import { NO_MOVE } from '../../../core/chess/move.ts';
 import { legalMoves } from '../../../core/chess/movegen.ts';
 import { PIECE_SQUARES } from '../../../core/encoding/piece-square.ts';
 import { materialEvaluator } from '../../../core/evaluation/material.ts';
@@ -58,10 +59,7 @@ describe.each(['models/mlp.onnx', ...FIXTURES])('%s', (path) => {
   // The two evaluators share the network as two threads would, so neither may disturb the other.
   const network = placeNetwork(model, 2);
   const fresh = new MlpEvaluator(network, kernels, 0);
-  const evaluateAfresh = (position) => {
-    fresh.reset(position);
-    return fresh.evaluate(position);
-  };
+  const evaluateAfresh = (position) => fresh.networkScore(position);
 
   test('the integer kernels stay close to the float network', () => {
     const correction = referenceCorrection(readOnnx(bytes), model);
@@ -86,14 +84,14 @@ describe.each(['models/mlp.onnx', ...FIXTURES])('%s', (path) => {
     const random = new Random(1);
     const mismatches = [];
     const walk = (depth) => {
-      if (random.below(2) && evaluator.evaluate(position) !== evaluateAfresh(position))
+      if (random.below(2) && evaluator.evaluateAt(position.ply) !== evaluateAfresh(position))
         mismatches.push(makeFen(position));
-      for (const move of depth > 0 ? legalMoves(position) : []) {
-        evaluator.beforeMove(position, move);
-        position.play(move);
+      for (const move of depth > 0 ? [...legalMoves(position), ...(position.inCheck ? [] : [NO_MOVE])] : []) {
+        if (move === NO_MOVE) position.makeNullMove();
+        else position.play(move);
+        evaluator.afterMove(position.ply, move);
         walk(depth - 1);
         position.undo();
-        evaluator.afterUndo();
       }
     };
     evaluator.reset(position);
@@ -113,6 +111,5 @@ test('the widest network does not overflow with every unit saturated', () => {
   };
   const evaluator = new MlpEvaluator(placeNetwork(model), kernels);
   const position = parseFen('rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w - -');
-  evaluator.reset(position);
   expect(evaluator.evaluate(position)).toBe(2 * MAX_WIDTH);
 });

@@ -10,17 +10,19 @@ import { EXACT, TranspositionTable } from '../../../core/search/alpha-beta/trans
 import { nodeHost } from '../../../runtime/node/host.ts';
 import { assetPath } from '../../../runtime/os/paths.ts';
 import { startHelpers } from '../../../runtime/thread/helper-threads.ts';
+import { boardCode, boardLoader, keyOf } from '../../support/board.ts';
 
 test("a helper thread counts its nodes, and its results reach the main thread's table", async () => {
   const worker = { entry: assetPath('dist/engine.worker.js'), engine: 'mlp', options: {} };
   const host = { ...nodeHost(() => {}), startHelpers: (...args) => startHelpers(worker, ...args, expect.unreachable) };
   const hash = host.allocate(2 ** 24);
-  const tree = new AlphaBeta(materialEvaluator, new TranspositionTable(hash));
+  const tree = new AlphaBeta(boardCode, materialEvaluator, new TranspositionTable(hash));
   const position = parseFen(START_FEN);
+  const load = boardLoader();
   const searchedMoves = () =>
     legalMoves(position).filter((move) => {
       position.play(move);
-      const isSearched = tree.table.probe(position) && tree.table.depth > 0;
+      const isSearched = tree.table.probe(keyOf(load(position))) && tree.table.depth > 0;
       position.undo();
       return isSearched;
     });

@@ -8,6 +8,7 @@ import { centipawnsFromChances, estimateWdl } from '../../../core/search/wdl.ts'
 import { sample, shortlist, withoutDraws } from '../../../engines/policy/choose.ts';
 import { levelOf } from '../../../engines/policy/level.ts';
 import { MoveScorer } from '../../../engines/policy/score.ts';
+import { boardCode } from '../../support/board.ts';
 
 const listOf = (...probabilities) => probabilities.map((probability, move) => ({ move, probability }));
 
@@ -33,7 +34,7 @@ test('a side that is ahead masks stalemates and repetitions', () => {
   const masked = (fen, moves, centipawns, presses) => {
     const position = replay({ fen, moves, chess960: false });
     const all = legalMoves(position).map((move) => ({ move, probability: 0 }));
-    const scorer = new MoveScorer();
+    const scorer = new MoveScorer(boardCode);
     scorer.setPosition(position, centipawns);
     const left = withoutDraws(position, all, scorer, presses);
     return all.filter((one) => !left.includes(one)).map(({ move }) => makeUci(move, false));

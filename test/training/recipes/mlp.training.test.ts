@@ -115,10 +115,7 @@ testWithTorch('the target is a blend of the score and the result, where there is
   await rookeryJson(['train', 'mlp', data, '--output', output, ...flags]);
   const network = placeNetwork(readModel(readOnnx(readFileSync(output))));
   const evaluator = new MlpEvaluator(network, readFileSync(assetPath(KERNELS_ASSET)));
-  const [wonScore, unknownScore] = [won, unknown].map((fen) => {
-    evaluator.reset(parseFen(fen));
-    return evaluator.networkScore(parseFen(fen));
-  });
+  const [wonScore, unknownScore] = [won, unknown].map((fen) => evaluator.networkScore(parseFen(fen)));
   // An expected result of 0.75 is 220 centipawns. The loss's second term knows only the score, and pulls back a little.
   expect(Math.abs(wonScore - 214)).toBeLessThan(15);
   expect(Math.abs(unknownScore)).toBeLessThan(15);

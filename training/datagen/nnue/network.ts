@@ -2,7 +2,7 @@ import { lowestBit } from '../../../core/chess/bitboard.ts';
 import { BLACK, type Color, colorOf, KING, PAWN, PIECE_CODES, typeOf, WHITE } from '../../../core/chess/pieces.ts';
 import { bitboardOf, type Position } from '../../../core/chess/position.ts';
 import { fileOf, rankOf, relativeSquare } from '../../../core/chess/squares.ts';
-import { allocateKernelMemory, instantiateKernels } from '../../../core/evaluation/kernels.ts';
+import { allocateKernelMemory, instantiateKernels } from '../../../core/kernels.ts';
 import { BUCKETS, type DenseLayer, FEATURES_PER_KING, type NnueFile, SECOND_WIDTH, THIRD_WIDTH } from './file.ts';
 import type { NnueKernels } from './kernels.ts';
 
@@ -59,7 +59,7 @@ export class NnueNetwork {
       0,
     );
     const memory = allocateKernelMemory(end + denseBytes);
-    this.kernels = instantiateKernels<NnueKernels>(kernelCode, memory);
+    this.kernels = instantiateKernels<NnueKernels>(kernelCode, { env: { memory } });
     this.int16s = new Int16Array(memory.buffer);
     this.sums = new Int32Array(memory.buffer, SUMS, THIRD_WIDTH);
     this.int16s.set(weights, this.weights / 2);

@@ -1,18 +1,8 @@
 import { expect, test } from 'vitest';
-import { givesDirectCheck } from '../../../../core/chess/checks.ts';
 import { makeFen, parseFen, START_FEN } from '../../../../core/chess/fen.ts';
-import { isNoisy, legalMoves } from '../../../../core/chess/movegen.ts';
-import { parseUci } from '../../../../core/chess/uci-move.ts';
 import { materialEvaluator } from '../../../../core/evaluation/material.ts';
-import { Random } from '../../../../core/random.ts';
-import {
-  CorrectionHistory,
-  PAWN_CORRECTION,
-  PIECE_CORRECTION,
-} from '../../../../core/search/alpha-beta/correction-history.ts';
-import { History, MoveContext } from '../../../../core/search/alpha-beta/history.ts';
+import { unmarked } from '../../../../core/search/alpha-beta/board.ts';
 import { searchIteratively } from '../../../../core/search/alpha-beta/iterative-deepening.ts';
-import { MovePicker } from '../../../../core/search/alpha-beta/move-picker.ts';
 import { AlphaBeta } from '../../../../core/search/alpha-beta/search.ts';
 import {
   EXACT,
@@ -21,16 +11,16 @@ import {
   WAS_PV,
 } from '../../../../core/search/alpha-beta/transposition-table.ts';
 import { MATE } from '../../../../core/search/score.ts';
+import { boardCode } from '../../../support/board.ts';
 import { randomGame } from '../../../support/games.ts';
 
-const history = new History();
 const newTable = () => new TranspositionTable(new ArrayBuffer(1 << 20));
 
 function search(fen, limits, { evaluator = materialEvaluator, quiescenceDepth = 32, shouldStop = () => false } = {}) {
   const reports = [];
   const request = { game: { fen, moves: [], chess960: false }, limits, softMs: Infinity, multiPv: 1, options: {} };
   const context = { shouldStop, now: () => 0, report: (report) => reports.push(report) };
-  const choice = searchIteratively(new AlphaBeta(evaluator, newTable()), request, context, quiescenceDepth);
+  const choice = searchIteratively(new AlphaBeta(boardCode, evaluator, newTable()), request, context, quiescenceDepth);
   return { ...reports.at(-1), ...choice };
 }
 
@@ -84,67 +74,27 @@ test.each([Number.NaN, Infinity, -1e9, 0.5])('an evaluation of %d is never taken
   expect(Number.isInteger(score.cp)).toBe(true);
 });
 
-test("an evaluator's hooks follow the search, and it is never asked in check", () => {
+test('an incremental evaluator follows the same line as the position, and neither is asked in check', () => {
+  const fen = 'r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1';
+  const evaluated = [[], []];
+  const evaluate = (position, into) => {
+    if (position.inCheck) throw new Error(makeFen(position));
+    into.push(makeFen(position));
+    return materialEvaluator.evaluate(position);
+  };
   const line = [];
-  let evaluations = 0;
-  const evaluator = {
-    beforeMove: (_, move) => line.push(move),
-    afterUndo: () => line.pop(),
-    evaluate(position) {
-      const played = Array.from({ length: position.ply }, (_, ply) => position.pastMove(position.ply - ply));
-      if (position.inCheck || played.filter(Boolean).join() !== line.join()) throw new Error(makeFen(position));
-      evaluations++;
-      return materialEvaluator.evaluate(position);
+  const incremental = {
+    afterMove: (ply, move) => line.splice(ply - 1, Infinity, unmarked(move)),
+    evaluateAt(ply) {
+      const position = parseFen(fen);
+      for (const move of line.slice(0, ply)) move ? position.play(move) : position.makeNullMove();
+      return evaluate(position, evaluated[1]);
     },
   };
-  search('r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq - 0 1', { depth: 7 }, { evaluator });
-  expect(line).toEqual([]);
-  expect(evaluations).toBeGreaterThan(1000);
-});
-
-test('the picker gives each legal move once, whatever its hash move', () => {
-  const random = new Random(1);
-  const picker = new MovePicker(new History(), new MoveContext());
-  for (let seed = 0; seed < 10; seed++) {
-    for (const { position } of randomGame(seed)) {
-      const legal = legalMoves(position);
-      const anyMove = () => (random.below(3) ? random.pick(legal) : random.below(65_536));
-      picker.start(anyMove(), false);
-      expect(pickAll(picker, position).sort()).toEqual(legal.sort());
-    }
-  }
-});
-
-const pickAll = (picker, position) => {
-  const picked = [];
-  for (let move = picker.pick(position); move; move = picker.pick(position)) picked.push(move);
-  return picked;
-};
-
-test('without any history, an attacked queen flees first, and not into another attack', () => {
-  const position = parseFen('7k/6pp/8/2p5/3Q4/8/PPP5/1K6 w - - 0 1');
-  const picker = new MovePicker(new History(), new MoveContext());
-  picker.start(0, false);
-  const quiets = pickAll(picker, position).filter((move) => !isNoisy(position, move));
-  const placeOf = (text) => quiets.indexOf(parseUci(position, text));
-  expect(placeOf('d4d8')).toBe(0);
-  expect(placeOf('d4d1')).toBeLessThan(placeOf('a2a3'));
-  expect(placeOf('d4d1')).toBeLessThan(placeOf('d4b4'));
-});
-
-test('a picker that is kept to checks at any point still gives every noisy move and every check', () => {
-  const random = new Random(2);
-  for (let seed = 0; seed < 10; seed++) {
-    for (const { position } of randomGame(seed)) {
-      const picker = new MovePicker(history, new MoveContext());
-      picker.start(0, false);
-      const before = Array.from({ length: random.below(8) }, () => picker.pick(position));
-      picker.keepToChecks(position);
-      const isWanted = (move) =>
-        !before.includes(move) && (isNoisy(position, move) || givesDirectCheck(position, move));
-      expect(pickAll(picker, position).sort()).toEqual(legalMoves(position).filter(isWanted).sort());
-    }
-  }
+  search(fen, { depth: 7 }, { evaluator: { evaluate: (position) => evaluate(position, evaluated[0]) } });
+  search(fen, { depth: 7 }, { evaluator: { evaluate: expect.unreachable, incremental } });
+  expect(evaluated[0].length).toBeGreaterThan(1000);
+  expect(evaluated[1]).toEqual(evaluated[0]);
 });
 
 test('a full bucket keeps its deepest entry, until that is several searches old', () => {
@@ -170,15 +120,4 @@ test('the hash table gives back what it was given, with a mate counted from the 
   expect(table.probe(position)).toBe(true);
   expect([table.move, table.evaluation, table.depth]).toEqual([0x7fff, -321, 100]);
   expect(table.score(2)).toBe(7 - MATE);
-});
-
-test('a correction follows the errors of the same side and pawns, within bounds', () => {
-  const correction = new CorrectionHistory();
-  for (let round = 0; round < 1000; round++) correction.record(parseFen(START_FEN), new MoveContext(), 100, 30_000);
-  const fens = [START_FEN, START_FEN.replace(' w ', ' b '), '4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1'];
-  expect(fens.map((fen) => correction.of(parseFen(fen), new MoveContext()))).toEqual([
-    PAWN_CORRECTION + 2 * PIECE_CORRECTION,
-    0,
-    PAWN_CORRECTION,
-  ]);
 });

@@ -1,4 +1,4 @@
-/** Kernels are WebAssembly modules that keep no data of their own, and work in memory that the host lays out. */
+/** Kernels are WebAssembly modules, compiled from the AssemblyScript in the `assembly` folders. */
 
 const PAGE_BYTES = 65_536;
 
@@ -8,7 +8,7 @@ export function allocateKernelMemory(bytes: number): WebAssembly.Memory {
   return new WebAssembly.Memory({ initial: pages, maximum: pages, shared: true });
 }
 
-export function instantiateKernels<Kernels>(code: Uint8Array, memory: WebAssembly.Memory): Kernels {
-  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(code)), { env: { memory } });
+export function instantiateKernels<Kernels>(code: Uint8Array, imports?: WebAssembly.Imports): Kernels {
+  const { exports } = new WebAssembly.Instance(new WebAssembly.Module(new Uint8Array(code)), imports);
   return { ...exports } as unknown as Kernels;
 }
