@@ -61,7 +61,7 @@ export class Board {
   private white: u64;
   private black: u64;
   key: u64;
-  private partialKeys: u64;
+  partialKeys: u64;
   /** These pieces give check to the side to move. */
   checkers: u64;
   /** These pieces of the side to move are pinned to their king. */

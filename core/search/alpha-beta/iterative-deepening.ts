@@ -8,7 +8,7 @@ import { type MateLine, MateSearch } from '../mate-search.ts';
 import { rootMoves } from '../root-moves.ts';
 import { INFINITE, isMate, toScore } from '../score.ts';
 import { timeScale } from '../time-manager.ts';
-import { ASPIRATION_MIN_DEPTH, ASPIRATION_WINDOW } from './margins.ts';
+import { ASPIRATION_GROWTH, ASPIRATION_MIN_DEPTH, ASPIRATION_WINDOW, MAX_FAIL_HIGH_REDUCTION } from './margins.ts';
 import type { AlphaBeta } from './search.ts';
 
 const MAX_DEPTH = 100;
@@ -114,12 +114,20 @@ function searchWithAspiration(tree: AlphaBeta, lines: RootMove[], pvIndex: numbe
   let width = depth < ASPIRATION_MIN_DEPTH || isMate(expected) ? 2 * INFINITE : ASPIRATION_WINDOW;
   let alpha = Math.max(-INFINITE, expected - width);
   let beta = Math.min(INFINITE, expected + width);
+  // A move that has failed high is very likely best, so its score is settled by a shallower search.
+  let reduction = 0;
   for (;;) {
-    const score = searchRoot(tree, lines, pvIndex, depth, alpha, beta);
+    const score = searchRoot(tree, lines, pvIndex, depth, reduction, alpha, beta);
     if (tree.aborted || (score > alpha && score < beta)) return;
-    width *= 2;
-    if (score <= alpha) alpha = Math.max(-INFINITE, score - width);
-    else beta = Math.min(INFINITE, score + width);
+    width += (width * ASPIRATION_GROWTH) >> 6;
+    if (score <= alpha) {
+      beta = (alpha + beta) >> 1;
+      alpha = Math.max(-INFINITE, score - width);
+      reduction = 0;
+    } else {
+      beta = Math.min(INFINITE, score + width);
+      reduction = isMate(score) ? 0 : Math.min(reduction + 1, MAX_FAIL_HIGH_REDUCTION, depth - 1);
+    }
   }
 }
 
@@ -129,15 +137,19 @@ function searchRoot(
   lines: RootMove[],
   pvIndex: number,
   depth: number,
+  reduction: number,
   alpha: number,
   beta: number,
 ): number {
+  // The line that was best stays first, and the others are ordered as the moves of any node are.
+  const order = tree.orderRootMoves();
+  lines.push(...lines.splice(pvIndex + 1).sort((a, b) => order.indexOf(a.moves[0]) - order.indexOf(b.moves[0])));
   let bestScore = -INFINITE;
   for (let index = pvIndex; index < lines.length && bestScore < beta; index++) {
     const [move] = lines[index].moves;
     const raisedAlpha = Math.max(alpha, bestScore);
     const nodesBefore = tree.nodes;
-    const score = tree.searchRootMove(move, index - pvIndex, depth, raisedAlpha, beta);
+    const score = tree.searchRootMove(move, index - pvIndex, depth - reduction, raisedAlpha, beta);
     lines[index].nodes += tree.nodes - nodesBefore;
     if (tree.aborted) break;
     bestScore = Math.max(bestScore, score);

@@ -8,6 +8,9 @@ import { tunable } from './tunable.ts';
 
 export const ASPIRATION_MIN_DEPTH = 5;
 export const ASPIRATION_WINDOW = tunable(12, 4, 40, 2);
+/** After each failure the window grows by this many 64ths. */
+export const ASPIRATION_GROWTH = tunable(40, 16, 96, 6);
+export const MAX_FAIL_HIGH_REDUCTION = 2;
 
 /** An evaluation loses this many 4096ths for each ply without a capture or a pawn move, after the first few. */
 export const FADE_PER_IDLE_PLY = tunable(22, 0, 40, 3);

@@ -12,6 +12,7 @@ export const QUIET_REDUCTION_GROWTH = tunable(445, 200, 800, 25);
 export const NOISY_REDUCTION = tunable(-300, -1500, 1000, 120);
 export const NOISY_REDUCTION_GROWTH = tunable(380, 100, 800, 30);
 
+export const ROOT_RELIEF = tunable(1300, 0, 3000, 150);
 export const PV_RELIEF = tunable(500, 0, 2000, 120);
 export const WAS_PV_RELIEF = tunable(800, 0, 2500, 120);
 export const CUT_NODE_REDUCTION = tunable(1500, 0, 3500, 150);

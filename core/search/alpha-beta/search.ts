@@ -15,13 +15,28 @@ export class AlphaBeta extends Quiescence {
 
   /** Scores one root move, which has `moveCount` moves before it. Afterwards `replies` gives the rest of its PV. */
   searchRootMove(rootMove: Move, moveCount: number, depth: number, alpha: number, beta: number): number {
-    const move = this.board.marked(rootMove);
+    const { board } = this;
+    const move = board.marked(rootMove);
     this.rootDepth = depth;
     this.stack[0].moveCount = moveCount + 1;
     if (moveCount === 0) this.stack[2].cutoffs = 0;
-    const terms = reductions.baseReduction(depth, moveCount, true) - reductions.PV_RELIEF - reductions.WAS_PV_RELIEF;
-    const reduction = moveCount > 2 && !isNoisy(move) ? reductions.inPlies(terms, depth) : 0;
-    return this.searchMove(move, moveCount === 0, depth - 1, reduction, 0, alpha, beta, alpha, false);
+    const isQuiet = !isNoisy(move);
+    const terms =
+      reductions.baseReduction(depth, moveCount + 1, isQuiet) +
+      reductions.moveReduction(isQuiet, board.givesCheck(move) !== 0, board.historyOf(move), 0) -
+      reductions.ROOT_RELIEF;
+    const reduction = moveCount > 1 ? reductions.inPlies(terms, depth) : 0;
+    const score = this.searchMove(move, moveCount === 0, depth - 1, reduction, 0, alpha, beta, alpha, false);
+    if (!this.aborted && score > alpha) learnFromCutoff(board, this.stack[0], move, 0, depth, 0);
+    return score;
+  }
+
+  /** Lists the root's legal moves, likeliest first. */
+  orderRootMoves(): Move[] {
+    const moves: Move[] = [];
+    this.board.startPicking(NO_MOVE, 0);
+    for (let move = this.board.pick(); move !== NO_MOVE; move = this.board.pick()) moves.push(unmarked(move));
+    return moves;
   }
 
   replies(): Move[] {
