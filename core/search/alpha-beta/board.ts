@@ -1,7 +1,7 @@
 import type { Move } from '../../chess/move.ts';
 import type { Color, Piece } from '../../chess/pieces.ts';
 import type { Square } from '../../chess/squares.ts';
-import type { Facts } from './facts.ts';
+import type { Status } from './status.ts';
 
 export const BOARD_ASSET = 'dist/board.wasm';
 
@@ -39,9 +39,11 @@ export interface Board {
   keyLo(): number;
   keyHi(): number;
   /** The board lies `searchPly` plies below the root. */
-  facts(searchPly: number): Facts;
+  status(searchPly: number): Status;
   /** Tells whether the side to move can bring back a position of the last `searchPly` plies. */
   canRepeat(searchPly: number): Flag;
+  /** Tells whether a piece of the side to move is attacked by a cheaper one. */
+  isThreatened(): Flag;
 
   /** Discovered checks, and checks by castling or promotion, are missed. */
   givesCheck(move: Move): Flag;
@@ -67,5 +69,6 @@ export interface Board {
   // weights.ts describes these.
   setHistoryWeights(butterfly: number, pawns: number, onePly: number, twoPlies: number, fourPlies: number): void;
   setOrderingWeights(victim: number, threat: number, safeCheck: number): void;
-  setCorrectionWeights(pawns: number, pieces: number, moves: number): void;
+  setGoodCaptureLoss(centipawns: number, perHistory: number): void;
+  setCorrectionWeights(pawns: number, pieces: number, minors: number, lastMoves: number, earlierMoves: number): void;
 }

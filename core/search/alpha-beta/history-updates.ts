@@ -22,6 +22,12 @@ export const MAX_GAIN_BONUS = tunable(550, 100, 1500, 60);
 export const BONUS_PER_ERROR = tunable(44, 8, 128, 5);
 export const MAX_CORRECTION_BONUS = tunable(2048, 512, 4096, 160);
 
+// A capture's bonus and malus are this many 64ths of a quiet move's.
+export const NOISY_BONUS_SHARE = tunable(64, 16, 160, 8);
+export const NOISY_MALUS_SHARE = tunable(64, 16, 160, 8);
+/** A move whose node fails low earns this many 64ths of a bonus for each way in which that is a surprise. */
+export const FAIL_LOW_BONUS_SHARE = tunable(32, 0, 96, 6);
+
 /** A fail-low from this depth on is trusted more. */
 const DEEP_FAIL_LOW = 6;
 
@@ -34,7 +40,7 @@ function malusAt(depth: number): number {
 }
 
 /**
- * Rewards the move that failed high by `lead`, and penalises those searched before it. A capture leaves the quiet
+ * Rewards the best move, which beat beta by `lead`, and penalises the others that were searched. A capture leaves the quiet
  * history alone.
  */
 export function learnFromCutoff(
@@ -45,9 +51,13 @@ export function learnFromCutoff(
   depth: number,
   lead: number,
 ): void {
-  board.addBonus(move, bonusAt(lead > CLEAR_LEAD ? depth + 1 : depth));
+  const bonus = bonusAt(lead > CLEAR_LEAD ? depth + 1 : depth);
+  const malus = malusAt(depth);
+  board.addBonus(move, isNoisy(move) ? (bonus * NOISY_BONUS_SHARE) >> 6 : bonus);
   for (let index = 0; index < searchedCount; index++) {
-    if (isNoisy(searchedMoves[index]) || !isNoisy(move)) board.addBonus(searchedMoves[index], malusAt(depth));
+    const failed = searchedMoves[index];
+    if (isNoisy(failed)) board.addBonus(failed, Math.imul(malus, NOISY_MALUS_SHARE) >> 6);
+    else if (!isNoisy(move)) board.addBonus(failed, malus);
   }
 }
 
@@ -55,8 +65,8 @@ export function learnFromCutoff(
 export function learnFromFailLow(board: Board, parent: StackEntry, depth: number, bestScore: number): void {
   const wasLate = parent.moveCount > 1;
   const beatsEvaluation = parent.staticEval !== NO_EVALUATION && 0 - bestScore > parent.staticEval + CLEAR_LEAD;
-  const halves = (wasLate ? 1 : 0) + (beatsEvaluation ? 1 : 0) + (depth >= DEEP_FAIL_LOW ? 1 : 0);
-  if (halves > 0) board.addBonusToLastMove((halves * bonusAt(depth)) >> 1);
+  const surprises = (wasLate ? 1 : 0) + (beatsEvaluation ? 1 : 0) + (depth >= DEEP_FAIL_LOW ? 1 : 0);
+  if (surprises > 0) board.addBonusToLastMove((surprises * FAIL_LOW_BONUS_SHARE * bonusAt(depth)) >> 6);
 }
 
 /** What a quiet move loses in static evaluation says how good it is before any search does. */

@@ -2,7 +2,6 @@
 import type { Move } from '../../chess/move.ts';
 import { FIFTY_MOVES_IN_PLIES } from '../../chess/outcome.ts';
 import { KNOWN_WIN } from '../../evaluation/endgame.ts';
-import { INFINITE } from '../score.ts';
 import { type Board, isNoisy } from './board.ts';
 import { tunable } from './tunable.ts';
 
@@ -26,25 +25,42 @@ export function faded(evaluation: number, idlePlies: number): number {
 /** This close to the fifty-move draw, a score in the TT may come from a line that had more time. */
 export const TT_CUTOFF_MAX_CLOCK = 90;
 
-const REVERSE_FUTILITY_MAX_DEPTH = 10;
-export const REVERSE_FUTILITY_MARGIN_PER_DEPTH = tunable(36, 15, 120, 4);
+// Reverse futility pruning needs a lead over beta that grows with the depth.
+export const REVERSE_FUTILITY_MARGIN_PER_DEPTH = tunable(30, 10, 120, 4);
+/** This term is in 16ths of a centipawn. */
+export const REVERSE_FUTILITY_MARGIN_PER_SQUARED_DEPTH = tunable(20, 4, 120, 6);
 export const REVERSE_FUTILITY_IMPROVING_RELIEF = tunable(26, 0, 100, 5);
+/** An evaluation that needed a large correction is less sure, so the margin gains this many 64ths of the correction. */
+export const REVERSE_FUTILITY_CORRECTION_SHARE = tunable(24, 0, 128, 8);
+/** A side whose piece is attacked by a cheaper one needs this much more. */
+export const REVERSE_FUTILITY_THREAT_MARGIN = tunable(24, 0, 120, 8);
 
-export function reverseFutilityMargin(depth: number, isImproving: boolean): number {
-  if (depth > REVERSE_FUTILITY_MAX_DEPTH) return 2 * INFINITE;
-  return REVERSE_FUTILITY_MARGIN_PER_DEPTH * depth - (isImproving ? REVERSE_FUTILITY_IMPROVING_RELIEF : 0);
+export function reverseFutilityMargin(depth: number, isImproving: boolean, uncertainty: number): number {
+  return (
+    REVERSE_FUTILITY_MARGIN_PER_DEPTH * depth +
+    ((REVERSE_FUTILITY_MARGIN_PER_SQUARED_DEPTH * depth * depth) >> 4) +
+    ((REVERSE_FUTILITY_CORRECTION_SHARE * uncertainty) >> 6) -
+    (isImproving ? REVERSE_FUTILITY_IMPROVING_RELIEF : 0)
+  );
 }
 
 export const RAZORING_MAX_DEPTH = 3;
 export const RAZORING_MARGIN_PER_DEPTH = tunable(170, 80, 400, 16);
 
 export const NULL_MOVE_MIN_DEPTH = 3;
+// The static evaluation must lead beta by a margin that shrinks with the depth.
+export const NULL_MOVE_MARGIN = tunable(40, -60, 160, 10);
+export const NULL_MOVE_RELIEF_PER_DEPTH = tunable(6, 0, 20, 1);
 // These two are in 256ths of a ply.
 export const NULL_MOVE_REDUCTION = tunable(1024, 640, 1536, 50);
 export const NULL_MOVE_REDUCTION_PER_DEPTH = tunable(86, 40, 128, 6);
 /** The reduction grows by a ply for this much of a lead over beta. */
 export const NULL_MOVE_LEAD_PER_REDUCTION = tunable(80, 30, 300, 9);
 const NULL_MOVE_MAX_LEAD_REDUCTION = 4;
+
+export function nullMoveMargin(depth: number): number {
+  return NULL_MOVE_MARGIN - NULL_MOVE_RELIEF_PER_DEPTH * depth;
+}
 
 export function nullMoveReduction(depth: number, lead: number): number {
   const forLead = Math.min(NULL_MOVE_MAX_LEAD_REDUCTION, (lead / NULL_MOVE_LEAD_PER_REDUCTION) | 0);
@@ -60,9 +76,14 @@ export const PROBCUT_MIN_DEPTH = 5;
 export const PROBCUT_REDUCTION = 4;
 export const PROBCUT_MARGIN = tunable(110, 40, 300, 10);
 
-export const IIR_MIN_DEPTH = 4;
+/** A lower bound in the TT that beats beta by this much is believed, although its search was a few plies too shallow. */
+export const TT_PROBCUT_MARGIN = tunable(140, 50, 400, 16);
 
-export const SINGULAR_MIN_DEPTH = 6;
+export const IIR_MIN_DEPTH = tunable(4, 2, 8, 0.5);
+
+export const SINGULAR_MIN_DEPTH = tunable(6, 4, 9, 0.5);
+/** Below that depth, a TT move that failed high counts as singular if the evaluation is this far below alpha. */
+export const SHALLOW_SINGULAR_MARGIN = tunable(20, 0, 200, 8);
 /** The TT move's score may come from a search this much shallower. */
 export const SINGULAR_DEPTH_SLACK = 3;
 /** This margin is in 16ths of a centipawn. */
@@ -81,17 +102,18 @@ export function singularExtension(shortfall: number, isPv: boolean, isQuiet: boo
   return isQuiet && shortfall > TRIPLE_EXTENSION_MARGIN ? 3 : 2;
 }
 
-// Futility pruning expects a move to gain at most a margin, and more for each ply of its reduced depth.
-export const FUTILITY_MAX_DEPTH = 8;
-export const FUTILITY_MARGIN = tunable(60, 0, 200, 8);
+// Futility pruning expects a move to gain at most a margin, and more for each ply of its reduced depth, which is given
+// in 16ths of a ply.
+export const FUTILITY_MAX_DEPTH = 9 * 16;
+export const FUTILITY_MARGIN = tunable(52, 0, 200, 8);
 export const FUTILITY_MARGIN_PER_DEPTH = tunable(42, 15, 150, 5);
 /** A capture is expected to gain its victim too. */
 export const CAPTURE_FUTILITY_MARGIN = tunable(120, 0, 300, 14);
 export const CAPTURE_FUTILITY_MARGIN_PER_DEPTH = tunable(100, 30, 250, 10);
 
 export function futilityMargin(board: Board, move: Move, reducedDepth: number): number {
-  if (!isNoisy(move)) return FUTILITY_MARGIN + FUTILITY_MARGIN_PER_DEPTH * reducedDepth;
-  return board.materialGain(move) + CAPTURE_FUTILITY_MARGIN + CAPTURE_FUTILITY_MARGIN_PER_DEPTH * reducedDepth;
+  if (!isNoisy(move)) return FUTILITY_MARGIN + ((FUTILITY_MARGIN_PER_DEPTH * reducedDepth) >> 4);
+  return board.materialGain(move) + CAPTURE_FUTILITY_MARGIN + ((CAPTURE_FUTILITY_MARGIN_PER_DEPTH * reducedDepth) >> 4);
 }
 
 // Late move pruning (LMP) allows a number of moves that grows with the square of the depth. The terms are in 64ths.
@@ -115,13 +137,19 @@ export function isHistoryBad(history: number, depth: number): boolean {
 
 // SEE pruning skips a move that loses more than this.
 export const NOISY_LOSS_PER_DEPTH = tunable(-80, -200, -30, 8);
-export const QUIET_LOSS_PER_SQUARED_DEPTH = tunable(-18, -60, -5, 3);
+export const QUIET_LOSS_PER_SQUARED_DEPTH = tunable(-16, -60, -5, 2);
+/** A capture or a check may lose this many more centipawns for each 1024 of its history. */
+export const NOISY_LOSS_PER_HISTORY = tunable(14, 0, 60, 4);
 
-export function seeThreshold(isQuiet: boolean, depth: number, reducedDepth: number): number {
-  return isQuiet ? Math.imul(QUIET_LOSS_PER_SQUARED_DEPTH, reducedDepth * reducedDepth) : NOISY_LOSS_PER_DEPTH * depth;
+export function quietSeeThreshold(reducedDepth: number): number {
+  return Math.imul(QUIET_LOSS_PER_SQUARED_DEPTH, reducedDepth * reducedDepth) >> 8;
+}
+
+export function noisySeeThreshold(depth: number, history: number): number {
+  return Math.min(0, NOISY_LOSS_PER_DEPTH * depth - (Math.imul(NOISY_LOSS_PER_HISTORY, history) >> 10));
 }
 
 /** Delta pruning in quiescence expects at most this gain from a capture that wins no material. */
 export const DELTA_MARGIN = tunable(90, 20, 250, 10);
 /** Off the PV, quiescence tries only recaptures and checks after this many moves. */
-export const QUIESCENCE_MOVES = 2;
+export const QUIESCENCE_MOVES = tunable(2, 1, 5, 0.5);

@@ -5,10 +5,10 @@ import type { Evaluator, IncrementalEvaluator } from '../../evaluation/evaluator
 import { instantiateKernels } from '../../kernels.ts';
 import { DRAW, flip, isMate, MATE, MAX_EVALUATION, MAX_PLY } from '../score.ts';
 import { type Board, unmarked } from './board.ts';
-import { correction, type Facts, halfmoveClock, isDraw, isInCheck, mayBeKnownEnding, pieceCount } from './facts.ts';
 import { Line } from './line.ts';
 import * as margins from './margins.ts';
 import { NO_EVALUATION, StackEntry } from './stack.ts';
+import { correction, halfmoveClock, isDraw, isInCheck, mayBeKnownEnding, pieceCount, type Status } from './status.ts';
 import { LOWER_BOUND, type TranspositionTable, UPPER_BOUND, WAS_PV } from './transposition-table.ts';
 import { setWeights } from './weights.ts';
 
@@ -76,7 +76,7 @@ export class Quiescence {
     const [entry] = this.stack;
     entry.keyLo = this.board.keyLo();
     this.describe(entry, 0);
-    entry.staticEval = this.corrected(entry.facts, this.rawEval(entry, 0, this.table.probe(entry)));
+    entry.staticEval = this.corrected(entry.status, this.rawEval(entry, 0, this.table.probe(entry)));
   }
 
   /** Plays out the captures that do not lose material, so that only quiet positions are evaluated. */
@@ -93,9 +93,9 @@ export class Quiescence {
     const pvFlag = ttHit && table.wasPv ? WAS_PV : 0;
 
     // A side may decline every capture ("stand pat"), unless it is in check.
-    const inCheck = isInCheck(entry.facts);
+    const inCheck = isInCheck(entry.status);
     const rawEval = this.rawEval(entry, ply, ttHit);
-    const evaluation = this.corrected(entry.facts, rawEval);
+    const evaluation = this.corrected(entry.status, rawEval);
     let bestScore = inCheck ? ply - MATE : this.estimate(evaluation, ttHit, ttScore);
     if (bestScore >= beta) return towards(beta, bestScore);
     if (pliesLeft <= 0 && !inCheck) return bestScore;
@@ -104,7 +104,7 @@ export class Quiescence {
     const lastTarget = moveTo(entry.lastMove);
     const ceiling = evaluation + margins.DELTA_MARGIN;
     // For a side without pieces, one capture or one square can turn a known loss into a draw, so it prunes nothing.
-    const mayPrune = pieceCount(entry.facts) > 0;
+    const mayPrune = pieceCount(entry.status) > 0;
     let alpha = Math.max(alphaIn, bestScore);
     let bestMove = NO_MOVE;
     let moveCount = 0;
@@ -142,36 +142,36 @@ export class Quiescence {
   protected endsHere(entry: StackEntry, ply: number): boolean {
     entry.pvLength = 0;
     if (ply > this.selectiveDepth) this.selectiveDepth = ply;
-    return this.aborted || ply >= MAX_PLY || isDraw(entry.facts);
+    return this.aborted || ply >= MAX_PLY || isDraw(entry.status);
   }
 
   private describe(entry: StackEntry, ply: number): void {
-    entry.facts = this.board.facts(ply);
+    entry.status = this.board.status(ply);
     entry.keyHi = this.board.keyHi();
   }
 
   /** Gives the static evaluation before correction, which is what the transposition table keeps. */
   protected rawEval(entry: StackEntry, ply: number, ttHit: boolean): number {
-    if (isInCheck(entry.facts)) return NO_EVALUATION;
+    if (isInCheck(entry.status)) return NO_EVALUATION;
     if (ttHit && !this.evaluator.readsClock) return this.table.evaluation;
-    const evaluation = belowMate(this.evaluate(entry.facts, ply));
+    const evaluation = belowMate(this.evaluate(entry.status, ply));
     if (!ttHit) this.table.storeEvaluation(entry, evaluation);
     return evaluation;
   }
 
-  private evaluate(facts: Facts, ply: number): number {
+  private evaluate(status: Status, ply: number): number {
     const { incremental, line } = this;
     if (incremental === undefined) return this.evaluator.evaluate(line.position());
     const evaluation = incremental.evaluateAt(ply);
-    return mayBeKnownEnding(facts) ? withKnownEndings(line.position(), evaluation) : evaluation;
+    return mayBeKnownEnding(status) ? withKnownEndings(line.position(), evaluation) : evaluation;
   }
 
-  protected corrected(facts: Facts, rawEval: number): number {
+  protected corrected(status: Status, rawEval: number): number {
     if (rawEval === NO_EVALUATION) return rawEval;
     // A known draw needs no correction, unlike a position that the evaluator just finds level.
-    if (rawEval === DRAW && mayBeKnownEnding(facts) && hasSideThatCannotWin(this.line.position())) return DRAW;
-    const evaluation = this.fadesWithClock ? margins.faded(rawEval, halfmoveClock(facts)) : rawEval;
-    return belowMate(evaluation + correction(facts));
+    if (rawEval === DRAW && mayBeKnownEnding(status) && hasSideThatCannotWin(this.line.position())) return DRAW;
+    const evaluation = this.fadesWithClock ? margins.faded(rawEval, halfmoveClock(status)) : rawEval;
+    return belowMate(evaluation + correction(status));
   }
 
   /** A score in the entry last probed is a better estimate than the static evaluation, if its bound lies that way. */

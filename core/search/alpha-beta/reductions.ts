@@ -7,7 +7,7 @@ import { tunable } from './tunable.ts';
 const PLY_BITS = 10;
 
 // The base reduction grows with the product of the logarithms of the depth and of the move's place in the order.
-export const QUIET_REDUCTION = tunable(820, 0, 2000, 100);
+export const QUIET_REDUCTION = tunable(900, 0, 2000, 100);
 export const QUIET_REDUCTION_GROWTH = tunable(445, 200, 800, 25);
 export const NOISY_REDUCTION = tunable(-300, -1500, 1000, 120);
 export const NOISY_REDUCTION_GROWTH = tunable(380, 100, 800, 30);
@@ -15,6 +15,13 @@ export const NOISY_REDUCTION_GROWTH = tunable(380, 100, 800, 30);
 export const ROOT_RELIEF = tunable(1300, 0, 3000, 150);
 export const PV_RELIEF = tunable(500, 0, 2000, 120);
 export const WAS_PV_RELIEF = tunable(800, 0, 2500, 120);
+// These two apply if the TT shows that the node has beaten alpha before, or has failed to.
+export const TT_SUCCESS_RELIEF = tunable(300, -1000, 2000, 120);
+export const TT_FAILURE_REDUCTION = tunable(400, -1000, 2000, 120);
+/** A node is reduced by this much less for each centipawn by which its evaluation was corrected. */
+export const CORRECTION_RELIEF = tunable(10, 0, 50, 3);
+/** Once a move has raised alpha, the others are less likely to. */
+export const RAISED_ALPHA_REDUCTION = tunable(500, 0, 2000, 150);
 export const CUT_NODE_REDUCTION = tunable(1500, 0, 3500, 150);
 export const NOT_IMPROVING_REDUCTION = tunable(700, 0, 2000, 120);
 /** If the TT move is a capture, the position is tactical and other moves are unlikely to match it. */
@@ -27,6 +34,8 @@ export const CHECK_RELIEF = tunable(1000, 0, 2500, 120);
 export const QUIET_HISTORY_RELIEF = tunable(208, 60, 500, 20);
 export const PRUNING_HISTORY_RELIEF = tunable(200, 0, 500, 25);
 export const NOISY_HISTORY_RELIEF = tunable(200, 0, 500, 25);
+/** A move's depth for pruning is its node's, less its base reduction and this. */
+export const PRUNING_REDUCTION = tunable(450, -500, 2000, 120);
 
 // A reduced move that beats the best score by this much is searched again a ply deeper, or a ply shallower if by less.
 export const DEEPER_MARGIN = tunable(30, 5, 100, 4);
@@ -53,14 +62,20 @@ export function nodeReduction(
   cutNode: boolean,
   isImproving: boolean,
   hasNoisyTtMove: boolean,
+  uncertainty: number,
 ): number {
   return (
     (cutNode ? CUT_NODE_REDUCTION : 0) +
     (isImproving ? 0 : NOT_IMPROVING_REDUCTION) +
     (hasNoisyTtMove ? NOISY_TT_MOVE_REDUCTION : 0) -
     (isPv ? PV_RELIEF : 0) -
-    (wasPv ? WAS_PV_RELIEF : 0)
+    (wasPv ? WAS_PV_RELIEF : 0) -
+    CORRECTION_RELIEF * uncertainty
   );
+}
+
+export function forTtResult(beatAlpha: boolean): number {
+  return beatAlpha ? 0 - TT_SUCCESS_RELIEF : TT_FAILURE_REDUCTION;
 }
 
 /** Sums the terms that depend on the move. `childCutoffs` counts the recent cutoffs one ply further down. */
@@ -74,10 +89,10 @@ export function inPlies(reduction: number, depth: number): number {
   return Math.max(0, Math.min(depth - 2, reduction >> PLY_BITS));
 }
 
-/** Gives the depth by which a move is judged for pruning. Unlike that of its search, it may be zero. */
+/** Gives the depth by which a move is judged for pruning, in 16ths of a ply. Unlike that of its search, it may be zero. */
 export function pruningDepth(depth: number, moveCount: number, isQuiet: boolean, history: number): number {
   const reduction = baseReduction(depth, moveCount, isQuiet) - (Math.imul(history, PRUNING_HISTORY_RELIEF) >> PLY_BITS);
-  return Math.max(0, depth - 1 - (reduction >> PLY_BITS));
+  return Math.max(0, ((depth << PLY_BITS) - reduction - PRUNING_REDUCTION) >> (PLY_BITS - 4));
 }
 
 /** Gives the change of depth for the second search of a reduced move, which beat the best score by `lead`. */

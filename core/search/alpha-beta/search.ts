@@ -1,12 +1,12 @@
 import { type Move, NO_MOVE } from '../../chess/move.ts';
 import { DRAW, flip, INFINITE, isMate, MATE, MAX_EVALUATION } from '../score.ts';
 import { isNoisy, unmarked } from './board.ts';
-import { halfmoveClock, isInCheck, pieceCount } from './facts.ts';
 import { learnFromCutoff, learnFromError, learnFromEvaluation, learnFromFailLow } from './history-updates.ts';
 import * as margins from './margins.ts';
 import { Quiescence, towards } from './quiescence.ts';
 import * as reductions from './reductions.ts';
 import { NO_EVALUATION, type StackEntry } from './stack.ts';
+import { correction, halfmoveClock, isInCheck, pieceCount } from './status.ts';
 import { EXACT, LOWER_BOUND, UPPER_BOUND, WAS_PV } from './transposition-table.ts';
 
 /** Principal variation search (PVS) below the root. Scores are for the side to move, and fail soft. It never allocates. */
@@ -54,8 +54,8 @@ export class AlphaBeta extends Quiescence {
     // 1. At the horizon quiescence takes over, and a draw by rule ends the line.
     if (nominalDepth <= 0) return this.quiesce(this.quiescenceDepth, ply, alphaIn, betaIn);
     if (this.endsHere(entry, ply)) return DRAW;
-    const { facts, lastMove } = entry;
-    const inCheck = isInCheck(facts);
+    const { status, lastMove } = entry;
+    const inCheck = isInCheck(status);
     let depth = nominalDepth;
 
     // 2. Mate distance pruning: nothing here can beat a mate that is already known to be nearer.
@@ -73,18 +73,19 @@ export class AlphaBeta extends Quiescence {
     const ttScore = table.score(ply);
     const hasNoisyTtMove = isNoisy(ttMove);
     const mayCutOff = ttHit && !isSingularSearch && !isPv && ttDepth >= depth;
-    if (mayCutOff && table.allowsCutoff(ttScore, beta) && halfmoveClock(facts) < margins.TT_CUTOFF_MAX_CLOCK) {
+    if (mayCutOff && table.allowsCutoff(ttScore, beta) && halfmoveClock(status) < margins.TT_CUTOFF_MAX_CLOCK) {
       if (ttScore >= beta && ttMove !== NO_MOVE && !hasNoisyTtMove) learnFromCutoff(board, entry, ttMove, 0, depth, 0);
       return ttScore;
     }
     const wasPv = isPv || (ttHit && table.wasPv);
-    const ttMoveFailedHigh =
-      ttMove !== NO_MOVE && table.isLowerBound && ttDepth >= depth - margins.SINGULAR_DEPTH_SLACK;
+    const hasLowerBound = ttHit && !isSingularSearch && table.isLowerBound && !isMate(ttScore);
+    const ttReduction = ttHit && table.allowsCutoff(ttScore, alpha + 1) ? reductions.forTtResult(ttScore > alpha) : 0;
 
     // 4. The static evaluation. It also shows in hindsight how good the last move was, and if it was rightly reduced.
     const rawEval = this.rawEval(entry, ply, ttHit);
-    const staticEval = this.corrected(facts, rawEval);
-    const isImproving = ply >= 2 && staticEval > this.stack[ply - 2].staticEval;
+    const staticEval = this.corrected(status, rawEval);
+    const uncertainty = Math.abs(correction(status));
+    const isImproving = !inCheck && staticEval > this.earlierEval(ply);
     const followsQuiet = lastMove !== NO_MOVE && !isNoisy(lastMove) && !isSingularSearch;
     if (!inCheck && parent.staticEval !== NO_EVALUATION) {
       const loss = parent.staticEval + staticEval;
@@ -99,7 +100,10 @@ export class AlphaBeta extends Quiescence {
       const estimate = this.estimate(staticEval, ttHit, ttScore);
 
       // 5. Reverse futility pruning: the evaluation is so far above beta that the depth left is unlikely to undo it.
-      if (estimate - margins.reverseFutilityMargin(depth, isImproving) >= beta) return towards(beta, estimate);
+      const surplus = estimate - beta - margins.reverseFutilityMargin(depth, isImproving, uncertainty);
+      if (surplus >= margins.REVERSE_FUTILITY_THREAT_MARGIN || (surplus >= 0 && !board.isThreatened())) {
+        return towards(beta, estimate);
+      }
 
       // 6. Razoring: the evaluation is so far below alpha that only a capture could help.
       if (depth <= margins.RAZORING_MAX_DEPTH && estimate + margins.RAZORING_MARGIN_PER_DEPTH * depth <= alpha) {
@@ -108,7 +112,8 @@ export class AlphaBeta extends Quiescence {
       }
 
       // 7. Null move pruning: if even passing holds beta, a real move will. A side with only pawns is often in zugzwang.
-      if (depth >= margins.NULL_MOVE_MIN_DEPTH && estimate >= beta && lastMove !== NO_MOVE && pieceCount(facts) > 0) {
+      const leads = estimate >= beta && staticEval - margins.nullMoveMargin(depth) >= beta;
+      if (depth >= margins.NULL_MOVE_MIN_DEPTH && leads && lastMove !== NO_MOVE && pieceCount(status) > 0) {
         const reduction = margins.nullMoveReduction(depth, estimate - beta);
         this.play(NO_MOVE, ply);
         const score = flip(this.search(depth - reduction, ply + 1, flip(beta), 1 - beta, !cutNode));
@@ -136,14 +141,21 @@ export class AlphaBeta extends Quiescence {
       }
     }
 
+    const hasDeepBound = hasLowerBound && ttDepth >= depth - margins.SINGULAR_DEPTH_SLACK;
+    if (hasDeepBound && !isPv && !isMate(beta) && ttScore >= beta + margins.TT_PROBCUT_MARGIN)
+      return towards(beta, ttScore);
+
     // 9. Internal iterative reduction: a node without a TT move has not mattered so far, and is badly ordered.
     const needsBestMove = !isSingularSearch && (isPv || cutNode);
     if (needsBestMove && ttMove === NO_MOVE && depth >= margins.IIR_MIN_DEPTH) depth--;
 
     // 10. Singular extension: the TT move is searched deeper if no other move comes close to its score.
     let extension = 0;
-    const isWorthTesting = depth >= margins.SINGULAR_MIN_DEPTH && ply < 2 * this.rootDepth;
-    if (ttMoveFailedHigh && isWorthTesting && !isMate(ttScore)) {
+    const mayExtend = ttMove !== NO_MOVE && hasDeepBound && ply < 2 * this.rootDepth;
+    if (mayExtend && depth < margins.SINGULAR_MIN_DEPTH) {
+      if (cutNode && !inCheck && ttScore > alpha && staticEval + margins.SHALLOW_SINGULAR_MARGIN <= alpha)
+        extension = 1;
+    } else if (mayExtend) {
       const singularBeta = margins.singularBeta(ttScore, depth);
       entry.excludedMove = ttMove;
       const singularScore = this.search((depth - 1) >> 1, ply, singularBeta - 1, singularBeta, cutNode);
@@ -159,14 +171,15 @@ export class AlphaBeta extends Quiescence {
     // 11. The move loop.
     const { searchedMoves } = entry;
     board.startPicking(ttMove, 0);
-    const nodeReduction = reductions.nodeReduction(isPv, wasPv, cutNode, isImproving, hasNoisyTtMove);
+    let nodeReduction =
+      ttReduction + reductions.nodeReduction(isPv, wasPv, cutNode, isImproving, hasNoisyTtMove, uncertainty);
     const lmpThreshold = margins.lmpThreshold(depth, isImproving);
     // A side with only a king and pawns has few moves, and often just one of them holds.
-    const mayPrune = pieceCount(facts) > 0;
+    const mayPrune = pieceCount(status) > 0;
     let bestScore = -INFINITE;
     let bestMove = NO_MOVE;
     let moveCount = 0;
-    let searchedCount = 0;
+    let failedCount = 0;
     for (let move = board.pick(); move !== NO_MOVE; move = board.pick()) {
       if (move === entry.excludedMove) continue;
       entry.moveCount = ++moveCount;
@@ -194,7 +207,7 @@ export class AlphaBeta extends Quiescence {
       const childDepth = depth - 1 + (move === ttMove ? extension : 0);
       const score = this.searchMove(
         move,
-        searchedCount === 0,
+        failedCount === 0 && bestMove === NO_MOVE,
         childDepth,
         reduction,
         ply,
@@ -205,17 +218,21 @@ export class AlphaBeta extends Quiescence {
       );
       if (this.aborted) return DRAW;
       if (score > bestScore) bestScore = score;
-      if (score > alpha) {
-        alpha = score;
-        bestMove = move;
-        if (isPv) entry.updatePv(move, child);
+      if (score <= alpha) {
+        searchedMoves[failedCount++] = move;
+        continue;
       }
-      if (score >= beta) {
-        entry.cutoffs++;
-        learnFromCutoff(board, entry, move, searchedCount, depth, score - beta);
-        break;
-      }
-      searchedMoves[searchedCount++] = move;
+      alpha = score;
+      bestMove = move;
+      if (isPv) entry.updatePv(move, child);
+      if (score >= beta) break;
+      nodeReduction += reductions.RAISED_ALPHA_REDUCTION;
+    }
+    if (bestMove !== NO_MOVE) learnFromCutoff(board, entry, bestMove, failedCount, depth, bestScore - beta);
+    if (bestScore >= beta) {
+      entry.cutoffs++;
+      // A shallow fail-high is less sure of its surplus than a deep one.
+      if (!isMate(bestScore) && !isMate(beta)) bestScore -= ((bestScore - beta) / (depth + 1)) | 0;
     }
     if (isSingularSearch) return moveCount === 0 ? alpha : bestScore;
     if (moveCount === 0) return inCheck ? ply - MATE : DRAW;
@@ -231,6 +248,13 @@ export class AlphaBeta extends Quiescence {
     return bestScore;
   }
 
+  /** Gives the mover's last static evaluation. A side has none in check, so the one before may stand in. */
+  private earlierEval(ply: number): number {
+    if (ply < 2) return INFINITE;
+    const { staticEval } = this.stack[ply - 2];
+    return staticEval === NO_EVALUATION && ply >= 4 ? this.stack[ply - 4].staticEval : staticEval;
+  }
+
   /**
    * Null-move verification: in zugzwang a pass holds beta and no real move does. The verifying search deepens with the
    * iterations, so every zugzwang is seen in the end.
@@ -239,7 +263,7 @@ export class AlphaBeta extends Quiescence {
     const entry = this.stack[ply];
     // A lead is no protection from zugzwang, so it does not shorten this search.
     const depth = nodeDepth - margins.nullMoveReduction(nodeDepth, 0);
-    if (depth < margins.nullMoveVerificationDepth(pieceCount(entry.facts))) return true;
+    if (depth < margins.nullMoveVerificationDepth(pieceCount(entry.status))) return true;
     entry.isVerifying = true;
     const score = this.search(depth, ply, beta - 1, beta, false);
     entry.isVerifying = false;
@@ -288,14 +312,15 @@ export class AlphaBeta extends Quiescence {
     const { board } = this;
     const reducedDepth = reductions.pruningDepth(depth, entry.moveCount, isQuiet, history);
     if (!isCheck) {
-      const mayBeFutile = !isInCheck(entry.facts) && reducedDepth <= margins.FUTILITY_MAX_DEPTH && !isMate(alpha);
+      const mayBeFutile = !isInCheck(entry.status) && reducedDepth <= margins.FUTILITY_MAX_DEPTH && !isMate(alpha);
       const ceiling = mayBeFutile ? entry.staticEval + margins.futilityMargin(board, move, reducedDepth) : INFINITE;
       if (ceiling <= alpha || (isQuiet && margins.isHistoryBad(history, depth))) {
         if (isQuiet) board.keepToChecks();
         return ceiling <= alpha ? ceiling : -INFINITE;
       }
     }
-    const threshold = margins.seeThreshold(isQuiet && !isCheck, depth, reducedDepth);
+    const threshold =
+      isQuiet && !isCheck ? margins.quietSeeThreshold(reducedDepth) : margins.noisySeeThreshold(depth, history);
     return board.seeGe(move, threshold) ? INFINITE : -INFINITE;
   }
 

@@ -1,6 +1,6 @@
 import { MAX_MOVES, type Move, NO_MOVE } from '../../chess/move.ts';
 import { INFINITE, MAX_PLY } from '../score.ts';
-import type { Facts } from './facts.ts';
+import type { Status } from './status.ts';
 
 /** This stands for the static evaluation of a side in check, which has none. */
 export const NO_EVALUATION = -INFINITE;
@@ -9,7 +9,7 @@ export const NO_EVALUATION = -INFINITE;
 export class StackEntry {
   keyLo = 0;
   keyHi = 0;
-  facts: Facts = 0;
+  status: Status = 0;
   /** These moves were searched without a cutoff, and lose history if a later move causes one. */
   readonly searchedMoves = new Int32Array(MAX_MOVES);
   /** This is the node's row of the triangular PV table. */

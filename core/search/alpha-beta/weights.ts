@@ -14,11 +14,17 @@ export const HISTORY_PER_CENTIPAWN = tunable(12, 4, 30, 2);
 /** A quiet move gains this much for each centipawn that it takes out of a cheaper piece's attack, or loses it for each put in. */
 export const THREAT_PER_CENTIPAWN = tunable(20, 4, 50, 3);
 export const SAFE_CHECK_BONUS = tunable(8000, 0, 20000, 1000);
+/** A capture counts as good if it loses no more than this many centipawns, such as a bishop for a knight. */
+export const GOOD_CAPTURE_LOSS = tunable(30, 0, 150, 12);
+/** It may lose this many more for each 1024 of its history. */
+export const GOOD_CAPTURE_LOSS_PER_HISTORY = tunable(20, 0, 80, 5);
 
 // An entry of the correction history that is at its bound moves an evaluation by this many centipawns.
 export const PAWN_CORRECTION = tunable(48, 10, 120, 5);
 export const PIECE_CORRECTION = tunable(44, 10, 120, 5);
-export const MOVE_CORRECTION = tunable(44, 0, 120, 5);
+export const MINOR_CORRECTION = tunable(30, 0, 120, 5);
+export const LAST_MOVES_CORRECTION = tunable(40, 0, 120, 5);
+export const EARLIER_MOVES_CORRECTION = tunable(28, 0, 120, 5);
 
 export function setWeights(board: Board): void {
   board.setHistoryWeights(
@@ -29,5 +35,12 @@ export function setWeights(board: Board): void {
     FOUR_PLIES_AGO_WEIGHT,
   );
   board.setOrderingWeights(HISTORY_PER_CENTIPAWN, THREAT_PER_CENTIPAWN, SAFE_CHECK_BONUS);
-  board.setCorrectionWeights(PAWN_CORRECTION, PIECE_CORRECTION, MOVE_CORRECTION);
+  board.setGoodCaptureLoss(GOOD_CAPTURE_LOSS, GOOD_CAPTURE_LOSS_PER_HISTORY);
+  board.setCorrectionWeights(
+    PAWN_CORRECTION,
+    PIECE_CORRECTION,
+    MINOR_CORRECTION,
+    LAST_MOVES_CORRECTION,
+    EARLIER_MOVES_CORRECTION,
+  );
 }

@@ -12,7 +12,7 @@ import { NO_PIECE_TO, NODE_BYTES, Node } from './node';
 
 export { setCorrectionWeights } from './correction';
 export { setHistoryWeights } from './history';
-export { setOrderingWeights } from './move-picker';
+export { setGoodCaptureLoss, setOrderingWeights } from './move-picker';
 
 /** The histories look back this many nodes. */
 const EMPTY_NODES = 3;
@@ -76,8 +76,8 @@ export function keyHi(): i32 {
   return i32(node.key >> 32);
 }
 
-/** ../facts.ts reads these bits. */
-export function facts(searchPly: i32): i32 {
+/** ../status.ts reads these bits. */
+export function status(searchPly: i32): i32 {
   const correction = correctionOf(node);
   const innerPawns = node.pawns & ~(FILE_A | FILE_H);
   const mayBeKnownEnding =
@@ -103,6 +103,12 @@ function isDraw(searchPly: i32): bool {
 
 export function canRepeat(searchPly: i32): bool {
   return draws.canRepeat(node, keys, searchPly);
+}
+
+export function isThreatened(): bool {
+  const threats = node.threats;
+  const minors = (node.knights | node.bishops) & threats.toKnights;
+  return ((minors | (node.rooks & threats.toRooks) | (node.queens & threats.toQueens)) & node.ofColor(node.side)) !== 0;
 }
 
 export function givesCheck(move: i32): bool {

@@ -22,9 +22,6 @@ const QUIET = 4;
 const BAD_NOISY = 5;
 const DONE = 6;
 
-/** A capture that loses no more than this many centipawns, such as a bishop for a knight, counts as good. */
-const EVEN_TRADE_MARGIN = 20;
-
 /** This word ends a list, and ranks below every move. Its low half is `NO_MOVE`. */
 const END_OF_LIST = i32.MIN_VALUE;
 // No position has more than 218 moves. The picker's two lists follow it in memory.
@@ -36,11 +33,18 @@ const SCORES = memory.data(4 * 224, 16);
 let historyPerCentipawn = 0;
 let threatPerCentipawn = 0;
 let safeCheckBonus = 0;
+let goodCaptureLoss = 0;
+let lossPerHistory = 0;
 
 export function setOrderingWeights(victim: i32, threat: i32, safeCheck: i32): void {
   historyPerCentipawn = victim;
   threatPerCentipawn = threat;
   safeCheckBonus = safeCheck;
+}
+
+export function setGoodCaptureLoss(centipawns: i32, perHistory: i32): void {
+  goodCaptureLoss = centipawns;
+  lossPerHistory = perHistory;
 }
 
 export function pickerOf(node: Node): MovePicker {
@@ -94,7 +98,7 @@ export class MovePicker {
     if (this.stage === GOOD_NOISY) {
       for (let move = this.takeBest(); move !== NO_MOVE; move = this.takeBest()) {
         if (move === ttMove) continue;
-        if ((!isPromotion(move) || promotionType(move) === QUEEN) && seeGe(node, move, -EVEN_TRADE_MARGIN)) return move;
+        if (this.isGood(node, move)) return move;
         store<i32>(this.badEnd, move);
         this.badEnd += 4;
       }
@@ -116,6 +120,13 @@ export class MovePicker {
 
   @inline private get list(): usize {
     return changetype<usize>(this) + LIST_AT;
+  }
+
+  @inline private isGood(node: Node, move: i32): bool {
+    if (isPromotion(move) && promotionType(move) !== QUEEN) return false;
+    // Quiescence never comes back to a bad capture, so a poor history must not cost it an even trade.
+    const forHistory = this.goodNoisyOnly ? 0 : (lossPerHistory * noisyHistory(node, move)) >> 10;
+    return seeGe(node, move, -goodCaptureLoss - forHistory);
   }
 
   /** Captures are scored by the most valuable victim (MVV) and by their capture history. */

@@ -12,7 +12,7 @@ import { parseUci } from '../../../../core/chess/uci-move.ts';
 import { withKnownEndings } from '../../../../core/evaluation/endgame.ts';
 import { Random } from '../../../../core/random.ts';
 import { isNoisy, unmarked } from '../../../../core/search/alpha-beta/board.ts';
-import * as facts from '../../../../core/search/alpha-beta/facts.ts';
+import * as status from '../../../../core/search/alpha-beta/status.ts';
 import * as weights from '../../../../core/search/alpha-beta/weights.ts';
 import { boardLoader, keyOf, pickRest } from '../../../support/board.ts';
 import { randomGame } from '../../../support/games.ts';
@@ -98,24 +98,24 @@ describe.each([START_FEN, KIWIPETE, OPEN_960])('in random games from %s', (fen) 
     }
   });
 
-  test('a move leads to the key and the facts of the position after it', () => {
+  test('a move leads to the key and the status of the position after it', () => {
     const afresh = boardLoader();
     for (const { position, move } of positions()) {
       const board = load(position);
       const keyLo = board.play(board.marked(move));
-      const found = board.facts(1);
+      const found = board.status(1);
       afterMove(position, move, () => {
         const { side } = position;
         expect({ ...keyOf(board), keyLo }).toEqual(keyOf(afresh(parseFen(makeFen(position), position))));
         expect(
-          [facts.isInCheck, facts.isDraw, facts.halfmoveClock, facts.pieceCount].map((fact) => fact(found)),
+          [status.isInCheck, status.isDraw, status.halfmoveClock, status.pieceCount].map((fact) => fact(found)),
         ).toEqual([
           position.inCheck,
           isDrawInSearch(position, 1),
           position.halfmoveClock,
           position.count(side, ANY_PIECE) - position.count(side, PAWN) - 1,
         ]);
-        if (facts.mayBeKnownEnding(found)) return;
+        if (status.mayBeKnownEnding(found)) return;
         expect([80, -80].map((score) => withKnownEndings(position, score))).toEqual([80, -80]);
       });
     }
@@ -165,7 +165,7 @@ test.each([
   ['a knight each', '7k/8/6K1/8/8/8/1n6/2N5 w - - 0 90', 'g6f5', 1, false],
 ])('%s is a draw or not', (_, fen, moves, searchPly, isDraw) => {
   const board = load(replay({ fen, moves: moves.split(' '), chess960: false }));
-  expect(facts.isDraw(board.facts(searchPly))).toBe(isDraw);
+  expect(status.isDraw(board.status(searchPly))).toBe(isDraw);
 });
 
 test.each([
@@ -219,8 +219,8 @@ test('a correction follows the errors of the same side and pawns, within bounds'
   const board = loadHere(parseFen(START_FEN));
   for (let round = 0; round < 1000; round++) board.addCorrectionBonus(-2000);
   const fens = [START_FEN, START_FEN.replace(' w ', ' b '), '4k3/pppppppp/8/8/8/8/PPPPPPPP/4K3 w - - 0 1'];
-  expect(fens.map((fen) => 0 - facts.correction(loadHere(parseFen(fen)).facts(0)))).toEqual([
-    weights.PAWN_CORRECTION + 2 * weights.PIECE_CORRECTION,
+  expect(fens.map((fen) => 0 - status.correction(loadHere(parseFen(fen)).status(0)))).toEqual([
+    weights.PAWN_CORRECTION + 2 * weights.PIECE_CORRECTION + weights.MINOR_CORRECTION,
     0,
     weights.PAWN_CORRECTION,
   ]);
