@@ -3,6 +3,7 @@ import { UserError } from '../core/errors.ts';
 import { VERSION } from '../core/version.ts';
 import { ARENA_COMMANDS } from './commands/arena/index.ts';
 import { benchCommand } from './commands/bench.ts';
+import { bookCommand } from './commands/book.ts';
 import { dataCommand } from './commands/data/index.ts';
 import { enginesCommand } from './commands/engines.ts';
 import { licensesCommand } from './commands/licenses.ts';
@@ -24,6 +25,7 @@ const commandsFor = (defaultEngine: string): Command[] => [
   perftCommand,
   benchCommand(defaultEngine),
   ...ARENA_COMMANDS,
+  bookCommand,
   dataCommand,
   trainCommand,
   modelCommand,

@@ -25,11 +25,12 @@ export const executorFlags = {
 
 interface LaunchArgs {
   stockfish?: string;
+  syzygy?: string;
   hangTimeout: number;
 }
 
-export function launchSettingsOf({ stockfish, hangTimeout }: LaunchArgs): LaunchSettings {
-  return { stockfish, hangTimeoutMs: 1000 * hangTimeout };
+export function launchSettingsOf({ stockfish, syzygy, hangTimeout }: LaunchArgs): LaunchSettings {
+  return { stockfish, syzygy, hangTimeoutMs: 1000 * hangTimeout };
 }
 
 export async function withExecutor<T>(

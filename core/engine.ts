@@ -1,6 +1,7 @@
 /** The contract between an engine and whatever hosts it. All that crosses it is plain data. */
 import type { Game } from './chess/game.ts';
 import type { BatchEvaluator, Wdl } from './evaluation/batch-evaluator.ts';
+import type { FileSystem } from './files.ts';
 import type { Limits } from './limits.ts';
 import type { Network, NetworkSettings } from './onnx/network.ts';
 import type { Option, OptionValues } from './options.ts';
@@ -27,6 +28,8 @@ export interface Report {
   nodes: number;
   /** This many thousandths of the transposition table are in use. */
   hashFull?: number;
+  /** This many positions were found in the endgame tablebases. */
+  tablebaseHits?: number;
 }
 
 export interface ThinkRequest {
@@ -80,6 +83,8 @@ export interface EngineHost {
   readAsset(path: string): Promise<Uint8Array>;
   /** Reads a file that the user named. */
   readFile(path: string): Promise<Uint8Array>;
+  /** Reads parts of the files that the user named. A host without a file system lacks this. */
+  readonly files?: FileSystem;
   /** Allocates zeroed memory, which is shared between threads where the platform allows. */
   allocate(bytes: number): ArrayBufferLike;
   /** Tells the user something, in one line. */
@@ -114,11 +119,19 @@ export interface EngineOrigin {
   flags: readonly string[];
 }
 
+/** The host wraps an engine in each of these aids that is true. */
+export interface Aids {
+  book: boolean;
+  tablebases: boolean;
+}
+
 export interface EngineDefinition {
   name: string;
   description: string;
   /** An engine that searches finds short mates, and goes on after a bare `go` until it is stopped. */
   searches: boolean;
+  /** An engine that imitates people leaves this out, since perfect endings would spoil its purpose. */
+  usesTablebases?: boolean;
   /** The list has the engine's own options, and the standard ones that it honours. */
   options: readonly Option[];
   origin?: EngineOrigin;

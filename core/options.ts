@@ -42,6 +42,9 @@ export interface StringOption extends OptionBase {
   form?: { pattern: string; expected: string };
 }
 
+/** UCI has no decimal numbers, so a string option holds one in this form. It is below 1000. */
+export const DECIMAL_PATTERN = '\\d{1,3}(\\.\\d*)?|\\.\\d+';
+
 export type Option = CheckOption | SpinOption | ComboOption | StringOption;
 export type OptionValue = Option['default'];
 

@@ -1,8 +1,10 @@
 /** The options that every engine has, whether or not it declares them. */
-import type { EngineDefinition } from './engine.ts';
+import type { Aids, EngineDefinition } from './engine.ts';
 import type { CheckOption, Option, SpinOption, StringOption } from './options.ts';
+import { BOOK_OPTIONS } from './polyglot/options.ts';
+import { SYZYGY_OPTIONS, SYZYGY_PATH } from './syzygy/options.ts';
 
-// An engine honours one of these three by listing it among its own.
+// An engine honours one of these two by listing it among its own.
 
 export const HASH: SpinOption = {
   name: 'Hash',
@@ -22,14 +24,6 @@ export const THREADS: SpinOption = {
   min: 1,
   max: 1024,
   restarts: true,
-};
-
-export const SYZYGY_PATH: StringOption = {
-  name: 'SyzygyPath',
-  description: 'Folder of endgame tablebases.',
-  type: 'string',
-  default: '',
-  local: true,
 };
 
 // The UCI loop serves the rest itself.
@@ -81,10 +75,33 @@ export const DEBUG_LOG_FILE: StringOption = {
   local: true,
 };
 
+export const LOOP_OPTIONS = [MULTI_PV, PONDER, MOVE_OVERHEAD, CHESS_960, SHOW_WDL, DEBUG_LOG_FILE];
+
+type Declared = Pick<EngineDefinition, 'options' | 'usesTablebases'>;
+
+function declares({ options }: Declared, { name }: Option): boolean {
+  return options.some((option) => option.name.toLowerCase() === name.toLowerCase());
+}
+
+/** The host wraps an engine in a book and in tablebases, unless the engine is a plugin that declares their options itself. */
+export function aidsOf(engine: Declared): Aids {
+  return {
+    book: !BOOK_OPTIONS.some((option) => declares(engine, option)),
+    tablebases: engine.usesTablebases === true && !SYZYGY_OPTIONS.some((option) => declares(engine, option)),
+  };
+}
+
 /** Lists every option that a user can set. lichess-bot will not start without Hash, Threads and SyzygyPath, used or not. */
-export function allOptions({ options }: Pick<EngineDefinition, 'options'>): Option[] {
-  const unused = [HASH, THREADS, SYZYGY_PATH]
-    .filter(({ name }) => !options.some((option) => option.name === name))
+export function allOptions(engine: Declared): Option[] {
+  const { book, tablebases } = aidsOf(engine);
+  const unused = [HASH, THREADS, ...(tablebases ? [] : [SYZYGY_PATH])]
+    .filter((option) => !declares(engine, option))
     .map((option) => ({ ...option, inert: true, restarts: false }));
-  return [...options, ...unused, MULTI_PV, PONDER, MOVE_OVERHEAD, CHESS_960, SHOW_WDL, DEBUG_LOG_FILE];
+  return [
+    ...engine.options,
+    ...unused,
+    ...(tablebases ? SYZYGY_OPTIONS : []),
+    ...(book ? BOOK_OPTIONS : []),
+    ...LOOP_OPTIONS,
+  ];
 }

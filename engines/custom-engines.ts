@@ -3,12 +3,13 @@
  */
 
 import { resolve } from 'node:path';
+import { ENCODER, ENCODING, VIEW } from '../core/adapter/options.ts';
 import type { EngineDefinition, EngineOrigin } from '../core/engine.ts';
 import { quote } from '../core/errors.ts';
 import { hasOption, type OptionValues } from '../core/options.ts';
 import { cannotLoad, PLUGIN } from '../core/plugin/plugin.ts';
 import { createPluginEngine } from '../core/plugin/plugin-engine.ts';
-import { allOptions } from '../core/standard-options.ts';
+import { LOOP_OPTIONS } from '../core/standard-options.ts';
 import { type PluginSummary, summarisePlugin } from '../runtime/node/plugin-summary.ts';
 import { assetPath } from '../runtime/os/paths.ts';
 import { ENGINES, findEngine, registerEngine } from './registry.ts';
@@ -23,8 +24,14 @@ export interface PackagedEngine {
   fixedOptions: OptionValues;
 }
 
-/** These options choose the evaluator, so they mean nothing once a plugin or a model is fixed. */
-const EVALUATOR_OPTIONS = [PLUGIN.name, 'Evaluator', 'Model', 'Encoding', 'View'];
+/** These options choose the evaluator, so they mean nothing once an evaluator plugin or a model is fixed. */
+const EVALUATOR_OPTIONS = [PLUGIN.name, 'Evaluator', 'Model', ENCODING.name, VIEW.name, ENCODER.name];
+
+/** A plugin that is no whole engine is the value of an option. Without a choice, the engine named here takes it. */
+export const PLUGIN_HOSTS = {
+  evaluator: { option: PLUGIN.name, engine: 'mlp', description: "Alpha-beta search over a plugin's evaluator" },
+  encoder: { option: ENCODER.name, engine: 'convnet', description: "A search over a network with a plugin's encoder" },
+};
 
 /** Derives an engine with another name from a built-in one, with some options fixed and hidden. */
 function variantOf(
@@ -33,7 +40,13 @@ function variantOf(
   fixedOptions: OptionValues,
   flags: EngineOrigin['flags'],
 ): EngineDefinition {
-  const hidden = [...Object.keys(fixedOptions), ...EVALUATOR_OPTIONS, ...(fixedOptions[PLUGIN.name] ? ['Device'] : [])];
+  // An encoder still needs a model.
+  const open = fixedOptions[ENCODER.name] && !fixedOptions.Model ? ['Model', VIEW.name] : [];
+  const hidden = [
+    ...Object.keys(fixedOptions),
+    ...EVALUATOR_OPTIONS.filter((option) => !open.includes(option)),
+    ...(fixedOptions[PLUGIN.name] ? ['Device'] : []),
+  ];
   return {
     ...base,
     name,
@@ -46,7 +59,7 @@ function variantOf(
 
 /** Adds an evaluator plugin's options to the options of the engine that searches with the plugin. */
 export function withPluginOptions(base: EngineDefinition, { name, options }: PluginSummary): EngineDefinition {
-  const taken = allOptions(base).map((option) => option.name.toLowerCase());
+  const taken = [...base.options, ...LOOP_OPTIONS].map((option) => option.name.toLowerCase());
   const clash = options.find((option) => taken.includes(option.name.toLowerCase()));
   if (clash) throw cannotLoad(name, `its option ${quote(clash.name)} is already an option of ${base.name}`);
   return { ...base, options: [...base.options, ...options] };
@@ -59,12 +72,12 @@ function wholeEngine(
   flags: EngineOrigin['flags'],
 ): EngineDefinition {
   const { name, description = 'A plugin', searches } = summary;
-  const servedByLoop = allOptions({ options: [] }).filter(({ inert }) => !inert);
-  const hidden = [...Object.keys(fixedOptions), ...servedByLoop.map((option) => option.name)];
+  const hidden = [...Object.keys(fixedOptions), ...LOOP_OPTIONS.map((option) => option.name)];
   return {
     name,
     description,
     searches,
+    usesTablebases: true,
     options: summary.options.filter((option) => !hidden.includes(option.name)),
     origin: { plugin, fixedOptions, flags },
     create: (options, host) => createPluginEngine(plugin, { ...options, ...fixedOptions }, host),
@@ -76,7 +89,7 @@ export function isNameTaken(name: string): boolean {
 }
 
 /**
- * Registers a plugin as an engine under its own name, and returns that name. An evaluator plugin goes instead into the
+ * Registers a plugin as an engine under its own name, and returns that name. An evaluator or an encoder goes instead into the
  * built-in engines that the user has chosen, if any of them accepts one and the user has not chosen the plugin by name.
  */
 export async function addPlugin(file: string, isChosen: (name: string) => boolean): Promise<string | undefined> {
@@ -88,15 +101,18 @@ export async function addPlugin(file: string, isChosen: (name: string) => boolea
     registerEngine(wholeEngine(path, summary, {}, flags));
     return summary.name;
   }
-  const fixedOptions = { [PLUGIN.name]: path };
-  const hosts = ENGINES.filter((engine) => !engine.origin && hasOption(engine, PLUGIN.name) && isChosen(engine.name));
+  const host = PLUGIN_HOSTS[summary.kind];
+  const fixedOptions = { [host.option]: path };
+  const hosts = ENGINES.filter((engine) => !engine.origin && hasOption(engine, host.option) && isChosen(engine.name));
   if (hosts.length > 0 && !isChosen(summary.name)) {
     for (const engine of hosts)
       registerEngine(variantOf(withPluginOptions(engine, summary), engine, fixedOptions, flags));
     return undefined;
   }
-  const { name, description = "Alpha-beta search over a plugin's evaluator" } = summary;
-  registerEngine(variantOf(withPluginOptions(ENGINES[0], summary), { name, description }, fixedOptions, flags));
+  const { name, description = host.description } = summary;
+  registerEngine(
+    variantOf(withPluginOptions(findEngine(host.engine), summary), { name, description }, fixedOptions, flags),
+  );
   return name;
 }
 
@@ -105,7 +121,8 @@ export function addPackagedEngine({ name, base, plugin, model, fixedOptions }: P
     registerEngine(wholeEngine(assetPath(plugin.file), { ...plugin.summary, name }, fixedOptions, []));
     return;
   }
-  const file: OptionValues = plugin ? { [PLUGIN.name]: assetPath(plugin.file) } : { Model: assetPath(String(model)) };
+  const option = plugin?.summary.kind === 'encoder' ? ENCODER.name : PLUGIN.name;
+  const file = { ...(plugin && { [option]: assetPath(plugin.file) }), ...(model && { Model: assetPath(model) }) };
   const label = { name, description: plugin?.summary.description };
   const engine = findEngine(String(base));
   registerEngine(

@@ -27,6 +27,8 @@ export interface PinnedSpec extends EngineSpec {
 export interface LaunchSettings {
   /** The path of Stockfish is needed only where `findStockfish` would not find it. */
   stockfish?: string;
+  /** These folders hold the Syzygy tables by which games may be adjudicated. */
+  syzygy?: string;
   /** An engine counts as hung if it is this late with a reply that no clock bounds. */
   hangTimeoutMs: number;
   /** A queue worker's allowlist returns the command for a spec, or throws a `UserError` if it forbids the spec. */

@@ -7,6 +7,8 @@ export interface Adjudication {
   win?: { cp: number; moves: number };
   /** From move `fromMove` on, a draw is adjudicated once both scores stay within `cp` of zero for `moves` moves. */
   draw?: { cp: number; moves: number; fromMove: number };
+  /** If true, a game also ends once it is in the tablebases of the machine that plays it. */
+  tablebases?: boolean;
 }
 
 export class Adjudicator {

@@ -13,6 +13,7 @@ export const playerSchema = v.strictObject({
 const adjudication = v.strictObject({
   win: v.optional(v.strictObject({ cp: count, moves: count })),
   draw: v.optional(v.strictObject({ cp: count, moves: count, fromMove: count })),
+  tablebases: v.optional(v.boolean()),
 });
 
 export const rulesSchema = v.strictObject({ maxPlies: count, timeMarginMs: count, adjudication });

@@ -1,7 +1,8 @@
 import { BLACK, type Color, WHITE } from '../../core/chess/pieces.ts';
-import { quote } from '../../core/errors.ts';
+import { quote, UserError } from '../../core/errors.ts';
 import type { Limits } from '../../core/limits.ts';
 import type { OptionValues } from '../../core/options.ts';
+import type { TableSet } from '../../core/syzygy/table-set.ts';
 import type { EngineHandle } from '../../jobs/engine-handle.ts';
 import type { UciClient } from '../../protocol/client/client.ts';
 import { reportedError } from '../../protocol/client/client.ts';
@@ -10,6 +11,7 @@ import { type Player, searchWithoutClock } from '../player.ts';
 import { Adjudicator } from './adjudication.ts';
 import type { Ending, GameJob, GameRecord, PlayedMove } from './game.ts';
 import { Referee } from './referee.ts';
+import { openTables, tablebaseVerdict } from './tablebase-judge.ts';
 import { Clock } from './time-control.ts';
 
 /** An engine whose flag has fallen gets this long to answer, which spares a restart and shows how late it was. */
@@ -35,6 +37,7 @@ class GameInPlay {
   private readonly moves: string[] = [];
   private readonly referee: Referee;
   private readonly adjudicator: Adjudicator;
+  private readonly tables?: TableSet;
   private readonly clocks: (Clock | undefined)[];
 
   constructor(
@@ -43,6 +46,12 @@ class GameInPlay {
   ) {
     this.referee = new Referee(job.opening.fen);
     this.adjudicator = new Adjudicator(job.rules.adjudication);
+    if (job.rules.adjudication.tablebases) {
+      const { syzygy } = handles[WHITE].launch;
+      if (syzygy === undefined)
+        throw new UserError('the games are adjudicated by tablebases: give the worker --syzygy');
+      this.tables = openTables(syzygy);
+    }
     this.clocks = job.players.map(({ timeControl }) => timeControl && new Clock(timeControl));
     for (const move of job.opening.moves) {
       if (!this.tryMove(move)) throw new Error(`the referee refuses the book move ${move}`);
@@ -70,6 +79,8 @@ class GameInPlay {
   }
 
   private earlyEnding(): Ending | undefined {
+    const known = this.tables && tablebaseVerdict(this.tables, this.referee.fen);
+    if (known) return { result: known, termination: 'adjudication', reason: 'Adjudicated by the tablebases' };
     const result = this.adjudicator.verdict(this.referee.moveNumber);
     if (result) return { result, termination: 'adjudication', reason: "Adjudicated on both engines' scores" };
     if (this.moves.length < this.job.rules.maxPlies) return undefined;

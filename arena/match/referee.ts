@@ -23,6 +23,10 @@ export class Referee {
     return this.board.turn() === 'w' ? WHITE : BLACK;
   }
 
+  get fen(): string {
+    return this.board.fen();
+  }
+
   get moveNumber(): number {
     return this.board.moveNumber();
   }

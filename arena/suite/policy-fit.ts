@@ -65,7 +65,7 @@ export class PolicyProbe {
     const answers = answersOf(problem).map((text) => parseUci(position, text));
     if (!evaluator || answers.length === 0) return fit;
     const moves = legalMoves(position);
-    evaluator.add(position, { moves, rating: levelOf({ ...this.options, ...level }).rating });
+    evaluator.add(position, { moves, rating: levelOf({ ...this.options, ...level }).rating, wantsUnmasked: true });
     const [{ priors, unmasked: { legalShare, isTopLegal } = { legalShare: 1, isTopLegal: true } }] =
       await evaluator.run();
     if (!priors) return fit;

@@ -12,6 +12,7 @@ import { defineCommand } from '../define-command.ts';
 import { launchFlags, launchSettingsOf } from '../executor-flags.ts';
 import { concurrencyFlag, decimalFlag, textFlag } from '../flags.ts';
 import { withInterrupt } from '../interrupt.ts';
+import { syzygyFlag } from './arena/game-flags.ts';
 
 export const workerCommand = defineCommand(
   'worker',
@@ -31,6 +32,7 @@ export const workerCommand = defineCommand(
         ...decimalFlag('lease', 'Seconds of silence after which a job goes to another worker', 1, 3600),
         default: 30,
       },
+      syzygy: syzygyFlag,
       ...launchFlags,
     }),
   async ({ queue: url, allow, concurrency, lease, ...args }) => {

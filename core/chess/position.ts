@@ -177,6 +177,11 @@ export class Position {
     return typeOf(this.history[(this.ply - pliesAgo) * SAVED_SIZE + SAVED_CAPTURE]);
   }
 
+  /** That ply must be within the history. */
+  pastKeyLo(pliesAgo: number): number {
+    return this.history[(this.ply - pliesAgo) * SAVED_SIZE + SAVED_KEY_LO];
+  }
+
   /** Tells whether the same position occurred `pliesAgo`. That ply must be within the history. */
   stoodBefore(pliesAgo: number): boolean {
     const saved = (this.ply - pliesAgo) * SAVED_SIZE;

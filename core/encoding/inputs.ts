@@ -16,7 +16,7 @@ export interface InputEncoding {
   shape: readonly number[];
   /** The size is the product of the shape's lengths. */
   size: number;
-  /** Gives the move counter that the encoding holds, if any. The Zobrist key covers everything else in an encoding. */
+  /** Gives a number for whatever the encoding holds that the Zobrist key leaves out, such as a move counter. */
   counter?: (position: Position) => number;
   /** Overwrites `size` values from `at` on. */
   encode(position: Position, into: Float32Array, at: number): void;

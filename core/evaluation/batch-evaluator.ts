@@ -14,11 +14,15 @@ export interface EvaluationContext {
   moves?: readonly Move[];
   /** The evaluator imitates a player of this rating. Without a rating, the evaluator does its best. */
   rating?: number;
+  /** If true, the evaluation has `unmasked`, where the network allows. */
+  wantsUnmasked?: boolean;
 }
 
 /** An evaluation is from the view of the side to move. */
 export interface Evaluation {
   centipawns: number;
+  /** A network's own value runs from -1 to 1. Of WDL, it is the chance of a win less that of a loss. */
+  value?: number;
   wdl?: Wdl;
   /** Each of the context's moves has a probability here. The probabilities add up to 1. */
   priors?: Float32Array;
@@ -32,6 +36,8 @@ export interface Evaluation {
 export interface BatchEvaluator {
   /** An evaluator with a policy gives priors when the context lists the moves. */
   readonly hasPolicy: boolean;
+  /** If true, the evaluator's centipawns stand for values, as `centipawnsOfValue` converts them. */
+  readonly hasValue?: boolean;
   /**
    * Gives any input that the Zobrist key leaves out, such as a move counter. A cache must add this number to its key.
    */

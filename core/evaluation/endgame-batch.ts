@@ -6,6 +6,7 @@ export function withEndgameKnowledge(network: BatchEvaluator): BatchEvaluator {
   const queued: { knownWin: number; ourDivisor: number; theirDivisor: number }[] = [];
   return {
     hasPolicy: network.hasPolicy,
+    hasValue: network.hasValue,
     extraKey: network.extraKey,
     add(position, context) {
       const knownWin = knownWinScore(position);

@@ -1,4 +1,4 @@
-/** Writes a small network as an ONNX file. */
+/** Writes a network as an ONNX file. */
 import { PbfWriter } from 'pbf';
 import { CHECKSUM_KEY, checksumOf } from './reader.ts';
 import {
@@ -20,6 +20,7 @@ import {
 const IR_VERSION = 8;
 const OPERATOR_SET_VERSION = 17;
 const INTEGER_ATTRIBUTE = 2;
+const INTEGERS_ATTRIBUTE = 7;
 
 interface GraphPort {
   name: string;
@@ -28,13 +29,16 @@ interface GraphPort {
   type?: string;
 }
 
-type GraphNode = [operator: string, inputs: string[], output: string, integerAttributes?: Record<string, number>];
+/** An attribute is an integer, or a list of them. */
+export type Attributes = Record<string, number | number[]>;
+
+type GraphNode = [operator: string, inputs: string[], output: string, attributes?: Attributes];
 
 export interface OnnxGraph {
   inputs: GraphPort[];
   outputs: GraphPort[];
   nodes: GraphNode[];
-  weights?: Record<string, { shape: number[]; data: Float32Array }>;
+  weights?: Record<string, { shape: number[]; data: Float32Array | BigInt64Array }>;
   metadata?: Record<string, string>;
   /** If true, the metadata gets the checksum of the weights. */
   hasChecksum?: boolean;
@@ -42,17 +46,18 @@ export interface OnnxGraph {
 
 export function writeOnnx({ inputs, outputs, nodes, weights = {}, metadata = {}, hasChecksum }: OnnxGraph): Uint8Array {
   const tensors = Object.entries(weights).map(([name, { shape, data }]) => {
-    return { name, shape, bytes: new Uint8Array(data.buffer, data.byteOffset, data.byteLength) };
+    const type = data instanceof Float32Array ? 'float32' : 'int64';
+    return { name, shape, type, bytes: new Uint8Array(data.buffer, data.byteOffset, data.byteLength) };
   });
   const writer = new PbfWriter();
   writer.writeVarintField(MODEL.irVersion, IR_VERSION);
   writeMessage(writer, MODEL.graph, () => {
     for (const node of nodes) writeMessage(writer, GRAPH.node, () => writeNode(writer, node));
     writer.writeStringField(GRAPH.name, 'network');
-    for (const { name, shape, bytes } of tensors) {
+    for (const { name, shape, type, bytes } of tensors) {
       writeMessage(writer, GRAPH.initializer, () => {
         writer.writePackedVarint(TENSOR.dims, shape);
-        writer.writeVarintField(TENSOR.dataType, ELEMENT_TYPES.indexOf('float32'));
+        writer.writeVarintField(TENSOR.dataType, ELEMENT_TYPES.indexOf(type));
         writer.writeStringField(TENSOR.name, name);
         writer.writeBytesField(TENSOR.rawData, bytes);
       });
@@ -82,8 +87,10 @@ function writeNode(writer: PbfWriter, [operator, inputs, output, attributes = {}
   for (const [name, value] of Object.entries(attributes)) {
     writeMessage(writer, NODE.attribute, () => {
       writer.writeStringField(ATTRIBUTE.name, name);
-      writer.writeVarintField(ATTRIBUTE.integer, value);
-      writer.writeVarintField(ATTRIBUTE.type, INTEGER_ATTRIBUTE);
+      const isList = Array.isArray(value);
+      for (const integer of [value].flat())
+        writer.writeVarintField(isList ? ATTRIBUTE.integers : ATTRIBUTE.integer, integer);
+      writer.writeVarintField(ATTRIBUTE.type, isList ? INTEGERS_ATTRIBUTE : INTEGER_ATTRIBUTE);
     });
   }
 }

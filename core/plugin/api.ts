@@ -1,5 +1,5 @@
 /** This module is what `import ... from 'rookery'` gives. docs/plugins.md is the guide. */
-import type { EnginePlugin, EvaluatorPlugin } from './plugin.ts';
+import type { EncoderPlugin, EnginePlugin, EvaluatorPlugin } from './plugin.ts';
 
 export type { Game } from '../chess/game.ts';
 export type { Outcome } from '../chess/outcome.ts';
@@ -7,7 +7,7 @@ export type { Choice, Engine, EngineHost, Report, Score, ThinkContext, ThinkRequ
 export type { Limits } from '../limits.ts';
 export type { Device, Network, NetworkSettings, Tensor } from '../onnx/network.ts';
 export type { Option, OptionValues } from '../options.ts';
-export type { EnginePlugin, EvaluatorPlugin, Plugin } from './plugin.ts';
+export type { EncoderPlugin, EnginePlugin, EvaluatorPlugin, Plugin } from './plugin.ts';
 export { type PieceLetter, type PlacedPiece, type PositionView, positionOf } from './position-view.ts';
 
 /** Returns its argument unchanged, so that an editor can infer the types inside the plugin. */
@@ -17,5 +17,10 @@ export function defineEvaluator(plugin: EvaluatorPlugin): EvaluatorPlugin {
 
 /** Returns its argument unchanged, so that an editor can infer the types inside the plugin. */
 export function defineEngine(plugin: EnginePlugin): EnginePlugin {
+  return plugin;
+}
+
+/** Returns its argument unchanged, so that an editor can infer the types inside the plugin. */
+export function defineEncoder(plugin: EncoderPlugin): EncoderPlugin {
   return plugin;
 }

@@ -2,12 +2,12 @@ import type { Choice, Engine, EngineHost, Report } from '../engine.ts';
 import { quote } from '../errors.ts';
 import type { OptionValues } from '../options.ts';
 import { MAX_EVALUATION } from '../search/score.ts';
-import { cannotLoad, describeThrown, isEvaluator, loadPlugin } from './plugin.ts';
+import { cannotLoad, describeThrown, isEngine, loadPlugin } from './plugin.ts';
 
 /** Creates the engine that a plugin defines, wrapped so that only well-formed data reaches the UCI loop. */
 export async function createPluginEngine(path: string, options: OptionValues, host: EngineHost): Promise<Engine> {
   const plugin = await loadPlugin(host, path);
-  if (isEvaluator(plugin)) throw cannotLoad(path, 'it is an evaluator, and not a whole engine');
+  if (!isEngine(plugin)) throw cannotLoad(path, 'it is an evaluator or an encoder, and not a whole engine');
   const defaults = Object.fromEntries((plugin.options ?? []).map((option) => [option.name, option.default]));
   let engine: Engine;
   try {
@@ -56,7 +56,7 @@ function count(value: unknown): number | undefined {
  * Copies a report without anything that could garble an `info` line. Returns `undefined` if the PV or score is missing.
  */
 function sanitizeReport(given: Report): Report | undefined {
-  const { pv, score, bound, wdl, multipv, probability, depth, selectiveDepth, nodes, hashFull } = Object(
+  const { pv, score, bound, wdl, multipv, probability, depth, selectiveDepth, nodes, hashFull, tablebaseHits } = Object(
     given,
   ) as Report;
   const { cp, mate } = Object(score);
@@ -73,5 +73,6 @@ function sanitizeReport(given: Report): Report | undefined {
     selectiveDepth: count(selectiveDepth),
     nodes: count(nodes) ?? 0,
     hashFull: count(hashFull),
+    tablebaseHits: count(tablebaseHits),
   };
 }

@@ -3,9 +3,17 @@ import type { EngineHost } from '../engine.ts';
 import { quote } from '../errors.ts';
 import type { Evaluator } from '../evaluation/evaluator.ts';
 import { materialBalance } from '../evaluation/material.ts';
-import { type OptionValues, optionValue } from '../options.ts';
+import type { OptionValues } from '../options.ts';
 import { MAX_EVALUATION } from '../search/score.ts';
-import { cannotLoad, describeThrown, type EvaluatorPlugin, isEvaluator, loadPlugin } from './plugin.ts';
+import {
+  cannotLoad,
+  describeThrown,
+  type EvaluatorPlugin,
+  isEncoder,
+  isEvaluator,
+  loadPlugin,
+  valuesFor,
+} from './plugin.ts';
 import { viewOf } from './position-view.ts';
 
 export async function loadPluginEvaluator(
@@ -14,10 +22,11 @@ export async function loadPluginEvaluator(
   options: OptionValues,
 ): Promise<PluginEvaluator> {
   const plugin = await loadPlugin(host, path);
+  if (isEncoder(plugin))
+    throw cannotLoad(path, 'it is an encoder, and not an evaluator: give it as the option Encoder');
   if (!isEvaluator(plugin))
     throw cannotLoad(path, 'it is a whole engine, and not an evaluator: start it with --plugin');
-  const values = (plugin.options ?? []).map((option) => [option.name, optionValue(options, option)]);
-  return new PluginEvaluator(plugin, Object.freeze(Object.fromEntries(values)), host.notify);
+  return new PluginEvaluator(plugin, valuesFor(plugin, options), host.notify);
 }
 
 /**

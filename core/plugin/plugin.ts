@@ -1,7 +1,7 @@
 /** This module defines what a plugin exports, and the checks that a plugin must pass. */
 import type { Engine, EngineHost } from '../engine.ts';
 import { messageOf, quote, UserError } from '../errors.ts';
-import { type Option, type OptionValues, parseOptionValue, type StringOption } from '../options.ts';
+import { type Option, type OptionValues, optionValue, parseOptionValue, type StringOption } from '../options.ts';
 import type { PositionView } from './position-view.ts';
 
 export const PLUGIN: StringOption = {
@@ -24,6 +24,16 @@ export interface EvaluatorPlugin {
   evaluate(position: PositionView, options: OptionValues): number;
 }
 
+export interface EncoderPlugin {
+  name: string;
+  description?: string;
+  options?: readonly Option[];
+  /** Fills one position's input, which starts as zeros. It is flat, and as long as the model's input says. */
+  encode(position: PositionView, input: Float32Array, options: OptionValues): void;
+  /** Gives a legal move's index in the model's policy output. The move is in UCI notation. */
+  moveIndex?(position: PositionView, move: string, options: OptionValues): number;
+}
+
 export interface EnginePlugin {
   name: string;
   description?: string;
@@ -34,10 +44,25 @@ export interface EnginePlugin {
   create(options: OptionValues, host: EngineHost): Engine | Promise<Engine>;
 }
 
-export type Plugin = EvaluatorPlugin | EnginePlugin;
+export type Plugin = EvaluatorPlugin | EncoderPlugin | EnginePlugin;
 
 export function isEvaluator(plugin: Plugin): plugin is EvaluatorPlugin {
   return typeof (plugin as EvaluatorPlugin).evaluate === 'function';
+}
+
+export function isEngine(plugin: Plugin): plugin is EnginePlugin {
+  return !isEvaluator(plugin) && typeof (plugin as EnginePlugin).create === 'function';
+}
+
+export function isEncoder(plugin: Plugin): plugin is EncoderPlugin {
+  return !isEvaluator(plugin) && !isEngine(plugin) && typeof plugin.encode === 'function';
+}
+
+/** Gives the values of a plugin's own options, with their defaults. */
+export function valuesFor(plugin: Plugin, options: OptionValues): OptionValues {
+  return Object.freeze(
+    Object.fromEntries((plugin.options ?? []).map((option) => [option.name, optionValue(options, option)])),
+  );
 }
 
 export function cannotLoad(path: string, cause: unknown): UserError {
@@ -66,9 +91,9 @@ export async function loadPlugin(host: Pick<EngineHost, 'importPlugin'>, path: s
 
 function checkPlugin(exported: unknown): Plugin {
   const plugin = Object(exported) as Plugin;
-  if (!isEvaluator(plugin) && typeof plugin.create !== 'function') {
+  if (![isEvaluator, isEngine, isEncoder].some((isKind) => isKind(plugin))) {
     throw new UserError(
-      'its default export must be { name, evaluate } for an evaluator, or { name, create } for an engine',
+      'its default export must be { name, evaluate } for an evaluator, { name, create } for an engine, or { name, encode } for an encoder',
     );
   }
   if (!isPlainText(plugin.name)) throw new UserError('it needs a name: one line of text');

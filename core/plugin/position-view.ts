@@ -1,5 +1,6 @@
 import { makeFen } from '../chess/fen.ts';
 import { type Game, replay } from '../chess/game.ts';
+import { lookBack } from '../chess/history.ts';
 import { NO_MOVE } from '../chess/move.ts';
 import { legalMoves } from '../chess/movegen.ts';
 import { type Outcome, outcomeOf } from '../chess/outcome.ts';
@@ -39,13 +40,15 @@ export interface PositionView {
   outcome(): Outcome | undefined;
   /** Returns the position after a legal move. */
   after(move: string): PositionView;
+  /** Returns the position before the last move, or `undefined` at the start of the game. */
+  before(): PositionView | undefined;
 }
 
 const SQUARE_NAMES = Array.from({ length: 64 }, (_, square) => squareName(square));
 
 /** The view is valid only while the position stays unchanged. */
 export function viewOf(position: Position): PositionView {
-  return new View(position, []);
+  return new View(position, 0, []);
 }
 
 /** Returns the position that a game has reached. The position knows the game's moves, and so detects repetitions. */
@@ -60,12 +63,15 @@ export function positionOf(game: Game | string): PositionView {
 class View implements PositionView {
   // These fields are private at run time too, so that a plugin cannot disturb the search by accident.
   readonly #root: Position;
+  /** The line starts this many plies before the root. */
+  readonly #back: number;
   readonly #line: readonly number[];
   /** The saved key shows whether the root position has changed since the view was made. */
   readonly #rootKey: number;
 
-  constructor(root: Position, line: readonly number[]) {
+  constructor(root: Position, back: number, line: readonly number[]) {
     this.#root = root;
+    this.#back = back;
     this.#line = line;
     this.#rootKey = root.keyLo;
   }
@@ -117,12 +123,22 @@ class View implements PositionView {
   after(text: string): PositionView {
     const move = this.#query((position) => parseUci(position, String(text)));
     if (move === NO_MOVE) throw new Error(`${quote(String(text), 20)} is no legal move in ${this.fen()}`);
-    return new View(this.#root, [...this.#line, move]);
+    return new View(this.#root, this.#back, [...this.#line, move]);
+  }
+
+  before(): PositionView | undefined {
+    if (this.#line.length > 0) return new View(this.#root, this.#back, this.#line.slice(0, -1));
+    return this.#query(({ ply }) => ply) > 0 ? new View(this.#root, this.#back + 1, []) : undefined;
   }
 
   #query<Result>(read: (position: Position) => Result): Result {
     if (this.#root.keyLo !== this.#rootKey)
       throw new Error('a position cannot be kept after evaluate returns: keep its fen()');
+    if (this.#back === 0) return this.#readAfterLine(read);
+    return lookBack(this.#root, this.#back, () => this.#readAfterLine(read));
+  }
+
+  #readAfterLine<Result>(read: (position: Position) => Result): Result {
     for (const move of this.#line) this.#root.play(move);
     const result = read(this.#root);
     for (let left = this.#line.length; left > 0; left--) this.#root.undo();

@@ -6,13 +6,29 @@ export const DRAW = 0;
 /** A mate `n` plies from the root scores `MATE - n`. */
 export const MATE = 32_000;
 export const INFINITE = MATE + 1;
-/** No evaluation goes beyond this, and every mate does. */
-export const MAX_EVALUATION = MATE - 2 * MAX_PLY;
+/** A win that the tablebases show `n` plies from the root scores `TABLEBASE_WIN - n`. Every mate scores more. */
+export const TABLEBASE_WIN = MATE - 2 * MAX_PLY;
+/** Such a win is reported as this many centipawns, less its distance. */
+export const TABLEBASE_WIN_CP = 20_000;
+/** No evaluation goes beyond this, and every mate and every win of the tablebases does. */
+export const MAX_EVALUATION = TABLEBASE_WIN - 2 * MAX_PLY;
 
 /** A value, from -1 to 1 as datasets and networks give it, is tanh(centipawns / this). */
 export const CENTIPAWNS_PER_VALUE = 600;
 
+/** This value is about 4,350 centipawns. Nearer to 1, a float32 has no digits left. */
+const MAX_VALUE = 0.999_999;
+
+export function centipawnsOfValue(value: number): number {
+  return CENTIPAWNS_PER_VALUE * Math.atanh(Math.max(-MAX_VALUE, Math.min(MAX_VALUE, value)));
+}
+
 export function isMate(score: number): boolean {
+  return score > TABLEBASE_WIN || score < -TABLEBASE_WIN;
+}
+
+/** A decisive score is a mate, or a win or a loss of the tablebases. */
+export function isDecisive(score: number): boolean {
   return score > MAX_EVALUATION || score < -MAX_EVALUATION;
 }
 
@@ -22,6 +38,7 @@ export function flip(score: number): number {
 }
 
 export function toScore(score: number): Score {
-  if (!isMate(score)) return { cp: score };
+  if (!isDecisive(score)) return { cp: score };
+  if (!isMate(score)) return { cp: score - Math.sign(score) * (TABLEBASE_WIN - TABLEBASE_WIN_CP) };
   return { mate: Math.sign(score) * Math.ceil((MATE - Math.abs(score)) / 2) };
 }

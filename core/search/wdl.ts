@@ -28,6 +28,13 @@ export function wdlOn(curve: WinCurve, score: Score): Wdl {
   return [wins, 1000 - wins - losses, losses];
 }
 
+/** Rounds probabilities to thousandths that add up. */
+export function wdlOfChances(win: number, loss: number): Wdl {
+  const wins = Math.round(1000 * win);
+  const losses = Math.min(1000 - wins, Math.round(1000 * loss));
+  return [wins, 1000 - wins - losses, losses];
+}
+
 /** This serves engines that report a score without chances. */
 export function estimateWdl(score: Score): Wdl {
   return wdlOn(USUAL_CURVE, score);

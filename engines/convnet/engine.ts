@@ -1,3 +1,4 @@
+import { NetworkEvaluator } from '../../core/adapter/network-evaluator.ts';
 import { replay } from '../../core/chess/game.ts';
 import type { Engine, EngineHost, ThinkRequest } from '../../core/engine.ts';
 import type { BatchEvaluator } from '../../core/evaluation/batch-evaluator.ts';
@@ -14,9 +15,8 @@ import { BENCH_POSITIONS } from '../../core/search/bench-positions.ts';
 import { EvaluationQueue } from '../../core/search/evaluation-queue.ts';
 import { Mcts } from '../../core/search/mcts/search.ts';
 import { searchMinimax } from '../../core/search/minimax/search.ts';
-import { NetworkEvaluator } from './evaluator.ts';
 import { loadConvnet } from './model.ts';
-import { BATCH_SIZE, BEAM, EVALUATOR, HASH, SEARCH } from './options.ts';
+import { BATCH_SIZE, BEAM, CPUCT, EVALUATOR, FPU_REDUCTION, HASH, SEARCH } from './options.ts';
 
 /**
  * Each MiB of `Hash` holds this many entries. About a third goes to the cache, and the rest to either search's tree.
@@ -44,7 +44,14 @@ export function engineFor(evaluator: BatchEvaluator, options: OptionValues): Eng
     think(request, context) {
       const batchSize = optionValue(request.options, BATCH_SIZE);
       if (optionValue(request.options, SEARCH) === 'mcts' && !needsMinimax(request)) {
-        return mcts.search({ batchSize, capacity: mebibytes * PER_MEBIBYTE.mctsNodes }, request, context);
+        const [cpuct, fpuReduction] = [CPUCT, FPU_REDUCTION].map((option) =>
+          Number(optionValue(request.options, option)),
+        );
+        return mcts.search(
+          { batchSize, cpuct, fpuReduction, capacity: mebibytes * PER_MEBIBYTE.mctsNodes },
+          request,
+          context,
+        );
       }
       mcts.clear();
       const beam = optionValue(request.options, BEAM) || Infinity;

@@ -1,6 +1,5 @@
-import type { ComboOption, SpinOption, StringOption } from '../../core/options.ts';
+import { type ComboOption, DECIMAL_PATTERN, type SpinOption, type StringOption } from '../../core/options.ts';
 import { HASH as STANDARD_HASH } from '../../core/standard-options.ts';
-import { VIEWS } from './model-format.ts';
 
 export const SEARCH: ComboOption = {
   name: 'Search',
@@ -22,29 +21,31 @@ export const EVALUATOR: ComboOption = {
 
 export const MODEL: StringOption = {
   name: 'Model',
-  description: 'An ONNX file, from `rookery train convnet` or of your own making, in place of the shipped network.',
+  description:
+    'An ONNX file, from `rookery train convnet` or of your own making, or a network in the format of Lc0, in place of the shipped network.',
   type: 'string',
   default: '',
   local: true,
   restarts: true,
 };
 
-export const ENCODING: ComboOption = {
-  name: 'Encoding',
-  description: "The layout of the model's input, if its metadata names none.",
-  type: 'combo',
-  default: 'auto',
-  choices: ['auto', 'planes-12', 'planes-18', 'planes-77', 'features-782'],
-  restarts: true,
+const DECIMAL = { pattern: `^(${DECIMAL_PATTERN})$`, expected: 'a number from 0 to 999 such as 1.5' };
+
+export const CPUCT: StringOption = {
+  name: 'CPuct',
+  description: "How much MCTS trusts the policy's moves over the values that it has seen. More searches wider.",
+  type: 'string',
+  default: '1',
+  form: DECIMAL,
 };
 
-export const VIEW: ComboOption = {
-  name: 'View',
-  description: 'Whose value the model gives, or that it sees every mover as White, if its metadata does not say.',
-  type: 'combo',
-  default: 'auto',
-  choices: ['auto', ...VIEWS],
-  restarts: true,
+export const FPU_REDUCTION: StringOption = {
+  name: 'FpuReduction',
+  description:
+    'First play urgency: MCTS takes a move that it has not tried to be up to this much worse than its position.',
+  type: 'string',
+  default: '0.3',
+  form: DECIMAL,
 };
 
 export const BEAM: SpinOption = {

@@ -1,10 +1,12 @@
 import { replay } from '../../core/chess/game.ts';
 import { FEATURES_782 } from '../../core/encoding/inputs.ts';
 import type { Choice, Engine, EngineHost, Report, ThinkContext, ThinkRequest } from '../../core/engine.ts';
+import { UserError } from '../../core/errors.ts';
 import type { Evaluator } from '../../core/evaluation/evaluator.ts';
 import { materialEvaluator } from '../../core/evaluation/material.ts';
 import { mobilityEvaluator } from '../../core/evaluation/mobility.ts';
 import { NoisyEvaluator } from '../../core/evaluation/noisy.ts';
+import { isGzip, isLc0File } from '../../core/lc0/signatures.ts';
 import { checkEncoding, loadModel } from '../../core/onnx/model-file.ts';
 import { readOnnx } from '../../core/onnx/reader.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
@@ -16,6 +18,8 @@ import { helperEngine, sharedEvaluation, ThreadPool } from '../../core/search/al
 import { AlphaBeta } from '../../core/search/alpha-beta/search.ts';
 import { TranspositionTable } from '../../core/search/alpha-beta/transposition-table.ts';
 import { HASH, SHOW_WDL, THREADS } from '../../core/standard-options.ts';
+import { SYZYGY_PATH } from '../../core/syzygy/options.ts';
+import { TableSet } from '../../core/syzygy/table-set.ts';
 import { ChesslmEvaluator } from './chesslm.ts';
 import { MlpEvaluator } from './evaluator.ts';
 import { handicapFor } from './handicap.ts';
@@ -32,11 +36,15 @@ const SHIPPED_MODEL = 'models/mlp.onnx';
 export async function createEngine(options: OptionValues, host: EngineHost): Promise<Engine> {
   const { evaluator, network } = await createEvaluator(options, host);
   const boardCode = await host.readAsset(BOARD_ASSET);
-  if (host.helping) return warmedUp(helperEngine(boardCode, evaluator, host.helping, searchWith), options);
+  const noisy = optionValue(options, LIMIT_STRENGTH) ? new NoisyEvaluator(evaluator) : undefined;
+  const path = noisy ? '' : optionValue(options, SYZYGY_PATH);
+  const tablebases = path && host.files ? new TableSet(path, host.files, host.notify) : undefined;
+  const newTree = (table: TranspositionTable): AlphaBeta =>
+    new AlphaBeta(boardCode, noisy ?? evaluator, table, tablebases);
+  if (host.helping) return warmedUp(helperEngine(newTree, host.helping, searchWith), options);
 
   const hash = host.allocate(optionValue(options, HASH) * 2 ** 20);
-  const noisy = optionValue(options, LIMIT_STRENGTH) ? new NoisyEvaluator(evaluator) : undefined;
-  const search = new AlphaBeta(boardCode, noisy ?? evaluator, new TranspositionTable(hash));
+  const search = newTree(new TranspositionTable(hash));
   const singleThreaded: Engine = noisy
     ? limitedEngine(search, noisy)
     : { think: (request, context) => searchWith(search, request, context), newGame: () => search.clear() };
@@ -108,6 +116,8 @@ async function createEvaluator(
   const shared = helping && (sharedEvaluation(helping) as Network | undefined);
   if (helping && shared) return { evaluator: new MlpEvaluator(shared, kernelCode, helping.index + 1) };
   return loadModel(host, optionValue(options, MODEL), SHIPPED_MODEL, (bytes) => {
+    if (isGzip(bytes) || isLc0File(bytes))
+      throw new UserError('it looks like an Lc0 network, which policy and convnet play');
     const file = readOnnx(bytes);
     const isChesslm = checkEncoding(file, [...ENCODING_NAMES, FEATURES_782.name]) === FEATURES_782.name;
     if (isChesslm) return { evaluator: new ChesslmEvaluator(file) };

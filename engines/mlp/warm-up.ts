@@ -4,6 +4,7 @@ import type { Engine } from '../../core/engine.ts';
 import type { OptionValues } from '../../core/options.ts';
 import { makeContext, makeRequest } from '../../core/request.ts';
 import { BENCH_POSITIONS } from '../../core/search/bench-positions.ts';
+import { PROBE_LIMIT } from '../../core/syzygy/options.ts';
 
 /**
  * V8 compiles only the branches that it has seen taken, and deoptimises when it meets another. So the rare cases come
@@ -22,9 +23,10 @@ const BENCH_NODES = 3000;
 
 /** The engine must think synchronously. */
 export function warmedUp(engine: Engine, options: OptionValues): Engine {
+  const unprobed = { ...options, [PROBE_LIMIT.name]: 0 };
   const think = (fen: string, nodes: number): unknown =>
     engine.think(
-      makeRequest({ game: { fen, moves: [], chess960: false }, limits: { nodes }, multiPv: 1, options }),
+      makeRequest({ game: { fen, moves: [], chess960: false }, limits: { nodes }, multiPv: 1, options: unprobed }),
       makeContext(),
     );
   for (const fen of RARE_POSITIONS) think(fen, RARE_NODES);

@@ -1,3 +1,4 @@
+import { ENCODER, ENCODING, VIEW } from '../../core/adapter/options.ts';
 import type { EngineDefinition } from '../../core/engine.ts';
 import { DEVICE } from '../../core/onnx/load-network.ts';
 import { THREADS } from '../../core/standard-options.ts';
@@ -7,6 +8,19 @@ export const policy: EngineDefinition = {
   name: 'policy',
   description: 'One pass of a network that imitates players of any rating; no search',
   searches: false,
-  options: [LIMIT_STRENGTH, ELO, MATCH_OPPONENT, OPPONENT, TEMPERATURE, SEED, MODEL, DEVICE, THREADS],
+  options: [
+    LIMIT_STRENGTH,
+    ELO,
+    MATCH_OPPONENT,
+    OPPONENT,
+    TEMPERATURE,
+    SEED,
+    MODEL,
+    ENCODING,
+    VIEW,
+    ENCODER,
+    DEVICE,
+    THREADS,
+  ],
   create: async (options, host) => (await import('./engine.ts')).createEngine(options, host),
 };

@@ -4,7 +4,6 @@ import { legalMoves } from '../../core/chess/movegen.ts';
 import { outcomeOf } from '../../core/chess/outcome.ts';
 import { makeUci, parseUci } from '../../core/chess/uci-move.ts';
 import type { Choice, Engine, EngineHost, ThinkContext, ThinkRequest, Wdl } from '../../core/engine.ts';
-import type { BatchEvaluator } from '../../core/evaluation/batch-evaluator.ts';
 import { loadModel } from '../../core/onnx/model-file.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
 import { Random } from '../../core/random.ts';
@@ -13,7 +12,7 @@ import { BOARD_ASSET } from '../../core/search/alpha-beta/board.ts';
 import { isMate, toScore } from '../../core/search/score.ts';
 import { type Candidate, sample, shortlist, towardsMate, withoutDraws } from './choose.ts';
 import { levelOf } from './level.ts';
-import { openModel } from './model.ts';
+import { openPolicyModel, type PolicyModel } from './model.ts';
 import { MODEL, SEED } from './options.ts';
 import { MoveScorer } from './score.ts';
 
@@ -23,24 +22,25 @@ const WARM_UP_MOVES = 20;
 
 export function createEngine(options: OptionValues, host: EngineHost): Promise<Engine> {
   return loadModel(host, optionValue(options, MODEL), SHIPPED_MODEL, async (bytes) => {
-    const { evaluator, network } = await openModel(bytes, host, options);
+    const model = await openPolicyModel(bytes, host, options);
+    const { evaluator, network } = model;
     const scorer = new MoveScorer(await host.readAsset(BOARD_ASSET));
     const request = makeRequest({ game: NEW_GAME, options });
-    for (let move = 0; move < WARM_UP_MOVES; move++) await think(evaluator, scorer, request, makeContext());
-    return { evaluator, think: (...args) => think(evaluator, scorer, ...args), close: () => network.close() };
+    for (let move = 0; move < WARM_UP_MOVES; move++) await think(model, scorer, request, makeContext());
+    return { evaluator, think: (...args) => think(model, scorer, ...args), close: () => network.close() };
   });
 }
 
 /** Runs one forward pass, whatever the limits. The first PV reported holds the move that is played. */
 async function think(
-  evaluator: BatchEvaluator,
+  { evaluator, playsTopMove }: PolicyModel,
   scorer: MoveScorer,
   { game, limits, multiPv, options }: ThinkRequest,
   context: Pick<ThinkContext, 'report'>,
 ): Promise<Choice> {
   const position = replay(game);
   const moves = legalMoves(position);
-  const { rating, temperature } = levelOf(options);
+  const { rating, temperature = playsTopMove ? 0 : undefined } = levelOf(options);
   evaluator.add(position, { moves, rating });
   const [{ centipawns, wdl, priors = [] }] = await evaluator.run();
 
@@ -51,8 +51,8 @@ async function think(
     .sort((a, b) => b.probability - a.probability);
   scorer.setPosition(position, centipawns);
   const isFullStrength = rating === undefined;
-  const undrawn = withoutDraws(position, ranked, scorer, isFullStrength);
-  const playable = isFullStrength ? towardsMate(position, undrawn) : undrawn;
+  const undrawn = playsTopMove ? ranked : withoutDraws(position, ranked, scorer, isFullStrength);
+  const playable = isFullStrength && !playsTopMove ? towardsMate(position, undrawn) : undrawn;
   const seed = optionValue(options, SEED) || Math.floor(Math.random() * 2 ** 32);
   const random = new Random(seed, position.keyLo, position.keyHi, position.ply);
   const chosen =

@@ -1,44 +1,65 @@
-/** This module finds which of the two architectures a policy model's file holds, and checks the file's tensors. */
-import { PLANES_18 } from '../../core/encoding/inputs.ts';
+/** Opens a model for the policy engine: one of ours, which scores the legal moves, or any with a dense input and a policy. */
+import { MODEL_FORMAT_VERSION, openModel } from '../../core/adapter/layout.ts';
+import { NetworkEvaluator } from '../../core/adapter/network-evaluator.ts';
+import { PLANES_112 } from '../../core/encoding/lc0.ts';
 import { MOVE_FACTS_ENCODING } from '../../core/encoding/move-facts/encoder.ts';
-import { MOVES_4272 } from '../../core/encoding/move-index.ts';
 import type { EngineHost } from '../../core/engine.ts';
-import type { BatchEvaluator } from '../../core/evaluation/batch-evaluator.ts';
+import { UserError } from '../../core/errors.ts';
+import type { BatchEvaluator, Evaluation } from '../../core/evaluation/batch-evaluator.ts';
+import { unpackToOnnx } from '../../core/lc0/unpack.ts';
 import { loadNetwork } from '../../core/onnx/load-network.ts';
-import { checkEncoding, checkFormatVersion, checkTensors } from '../../core/onnx/model-file.ts';
+import { checkFormatVersion, checkTensors } from '../../core/onnx/model-file.ts';
 import type { Network } from '../../core/onnx/network.ts';
 import { readOnnx } from '../../core/onnx/reader.ts';
 import type { OptionValues } from '../../core/options.ts';
+import { centipawnsFromChances } from '../../core/search/wdl.ts';
 import { MOVE_FACTS_INPUTS, MoveFactsEvaluator } from './move-facts-evaluator.ts';
-import { PlanesEvaluator } from './planes-evaluator.ts';
+import { checkIsNumber } from './outputs.ts';
 
-export const MODEL_FORMAT_VERSION = 1;
+const MOVE_FACTS_OUTPUTS = [
+  { name: 'policy', shape: ['moves'] },
+  { name: 'wdl', shape: ['batch', 3] },
+];
 
-const WDL = { name: 'wdl', shape: ['batch', 3] };
+export interface PolicyModel {
+  evaluator: BatchEvaluator;
+  network: Network;
+  /** A network of Lc0's, such as Maia, has the strength on its label only if its likeliest move is played. */
+  playsTopMove: boolean;
+}
 
-/** The name of the input encoding selects the architecture. */
-const ARCHITECTURES = {
-  [MOVE_FACTS_ENCODING]: {
-    inputs: MOVE_FACTS_INPUTS,
-    policyShape: ['moves'],
-    Evaluator: MoveFactsEvaluator,
-  },
-  [PLANES_18.name]: {
-    inputs: [{ name: 'planes', shape: ['batch', ...PLANES_18.shape] }],
-    policyShape: ['batch', MOVES_4272.size],
-    Evaluator: PlanesEvaluator,
-  },
-};
-
-export async function openModel(
-  bytes: Uint8Array,
+export async function openPolicyModel(
+  packed: Uint8Array,
   host: EngineHost,
   options: OptionValues,
-): Promise<{ evaluator: BatchEvaluator; network: Network }> {
+): Promise<PolicyModel> {
+  const bytes = await unpackToOnnx(packed);
   const file = readOnnx(bytes);
-  const { inputs, policyShape, Evaluator } = ARCHITECTURES[checkEncoding(file, Object.keys(ARCHITECTURES))];
-  checkFormatVersion(file, MODEL_FORMAT_VERSION);
-  checkTensors(file, inputs, [{ name: 'policy', shape: policyShape }, WDL]);
-  const network = await loadNetwork(host, bytes, options);
-  return { evaluator: new Evaluator(network), network };
+  if (file.metadata.get('encoding') === MOVE_FACTS_ENCODING) {
+    checkFormatVersion(file, MODEL_FORMAT_VERSION);
+    checkTensors(file, MOVE_FACTS_INPUTS, MOVE_FACTS_OUTPUTS);
+    const network = await loadNetwork(host, bytes, options);
+    return { evaluator: new MoveFactsEvaluator(network), network, playsTopMove: false };
+  }
+  const model = await openModel(bytes, file, options, host);
+  if (!model.policy) {
+    await model.network.close();
+    throw new UserError('it has no policy output, so only convnet can play it');
+  }
+  const dense = new NetworkEvaluator(model, () => checkIsNumber(Number.NaN));
+  const evaluator: BatchEvaluator = {
+    hasPolicy: true,
+    extraKey: dense.extraKey,
+    add: (position, context) => dense.add(position, context),
+    run: async () => (await dense.run()).map(onScaleOfChances),
+  };
+  return { evaluator, network: model.network, playsTopMove: model.input.encoding === PLANES_112 };
+}
+
+/** The engine adds material to the network's score, which must therefore say only what the chances say. */
+function onScaleOfChances(evaluation: Evaluation): Evaluation {
+  const { value = 0, wdl = [500 + 500 * value, 0, 500 - 500 * value] } = evaluation;
+  const centipawns = centipawnsFromChances(wdl[0] / 1000, wdl[1] / 1000, wdl[2] / 1000);
+  checkIsNumber(centipawns);
+  return { ...evaluation, centipawns };
 }

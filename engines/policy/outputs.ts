@@ -1,11 +1,10 @@
-/** This module reads the outputs that both architectures share. */
-import type { Wdl } from '../../core/engine.ts';
+/** This module reads a network's outputs, and refuses those that are not numbers. */
 import { UserError } from '../../core/errors.ts';
 import type { Evaluation } from '../../core/evaluation/batch-evaluator.ts';
 import { softmax } from '../../core/evaluation/softmax.ts';
-import { centipawnsFromChances } from '../../core/search/wdl.ts';
+import { centipawnsFromChances, wdlOfChances } from '../../core/search/wdl.ts';
 
-function checkIsNumber(total: number): void {
+export function checkIsNumber(total: number): void {
   if (!Number.isFinite(total)) throw new UserError('the network gave something that is not a number');
 }
 
@@ -21,7 +20,5 @@ export function readValue(chances: Float32Array, row: number): Evaluation {
   const [win, draw, loss] = chances.subarray(3 * row, 3 * row + 3);
   const centipawns = centipawnsFromChances(win, draw, loss);
   checkIsNumber(centipawns);
-  const wins = Math.round(1000 * win);
-  const losses = Math.min(1000 - wins, Math.round(1000 * loss));
-  return { centipawns, wdl: [wins, 1000 - wins - losses, losses] satisfies Wdl };
+  return { centipawns, wdl: wdlOfChances(win, loss) };
 }

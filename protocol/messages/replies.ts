@@ -13,7 +13,7 @@ export interface Info extends Partial<Report> {
 const NULL_MOVE = '0000';
 
 export function makeInfo(report: Report, timeMs: number): string {
-  const { depth, selectiveDepth, multipv = 1, score, bound, wdl, nodes, hashFull, pv } = report;
+  const { depth, selectiveDepth, multipv = 1, score, bound, wdl, nodes, hashFull, tablebaseHits, pv } = report;
   const parts = [`info depth ${depth}`];
   if (selectiveDepth !== undefined) parts.push(`seldepth ${selectiveDepth}`);
   parts.push(`multipv ${multipv}`, 'cp' in score ? `score cp ${Math.round(score.cp)}` : `score mate ${score.mate}`);
@@ -21,6 +21,7 @@ export function makeInfo(report: Report, timeMs: number): string {
   if (wdl) parts.push(`wdl ${wdl.join(' ')}`);
   parts.push(`nodes ${nodes} nps ${Math.round((1000 * nodes) / Math.max(1, timeMs))}`);
   if (hashFull !== undefined) parts.push(`hashfull ${hashFull}`);
+  if (tablebaseHits !== undefined) parts.push(`tbhits ${tablebaseHits}`);
   parts.push(`time ${Math.round(timeMs)}`);
   if (pv.length > 0) parts.push(`pv ${pv.join(' ')}`);
   return parts.join(' ');
@@ -67,6 +68,7 @@ export function parseInfo(tokens: readonly string[]): Info {
       else if (token === 'wdl') info.wdl = [value, Number(tokens[++at]) || 0, Number(tokens[++at]) || 0];
       else if (token === 'nodes') info.nodes = value;
       else if (token === 'hashfull') info.hashFull = value;
+      else if (token === 'tbhits') info.tablebaseHits = value;
       else if (token === 'time') info.timeMs = value;
     }
   }

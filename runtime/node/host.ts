@@ -2,6 +2,7 @@ import type { EngineHost } from '../../core/engine.ts';
 import { assetPath } from '../os/paths.ts';
 import { readRegularFile } from '../os/regular-file.ts';
 import { NativeGate } from '../thread/native-gate.ts';
+import { nodeFiles } from './files.ts';
 import { importPlugin } from './plugin-import.ts';
 
 /** `gate` matters only on a thread that another thread may terminate. */
@@ -12,6 +13,7 @@ export function nodeHost(
   return {
     readAsset: (path) => readRegularFile(assetPath(path)),
     readFile: readRegularFile,
+    files: nodeFiles,
     allocate: (bytes) => new SharedArrayBuffer(bytes),
     notify,
     loadNetwork: async (bytes, settings) =>

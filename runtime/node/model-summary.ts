@@ -2,6 +2,7 @@
 import { open, readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { messageOf, quote, UserError } from '../../core/errors.ts';
+import { unpackToOnnx } from '../../core/lc0/unpack.ts';
 import { readOnnx, type TensorSpec } from '../../core/onnx/reader.ts';
 import { checkRegularFile } from '../os/regular-file.ts';
 
@@ -30,8 +31,9 @@ async function isGguf(path: string): Promise<boolean> {
 }
 
 async function summariseOnnx(path: string): Promise<Contents> {
-  const { metadata, inputs, outputs, weights } = readOnnx(await readFile(path));
-  const parameters = countParameters(weights.map(({ shape }) => shape));
+  const { metadata, inputs, outputs, weights } = readOnnx(await unpackToOnnx(await readFile(path)));
+  // Tensors of 64-bit integers hold indices and shapes.
+  const parameters = countParameters(weights.filter(({ type }) => type !== 'int64').map(({ shape }) => shape));
   return { format: 'onnx', parameters, metadata: Object.fromEntries(metadata), inputs, outputs };
 }
 

@@ -9,7 +9,7 @@ import { assetPath } from '../os/paths.ts';
 import { IMPORT_TIMED_OUT, IMPORT_TIMEOUT_MS } from './plugin-import.ts';
 
 export interface PluginSummary {
-  kind: 'evaluator' | 'engine';
+  kind: 'evaluator' | 'encoder' | 'engine';
   name: string;
   description?: string;
   searches: boolean;

@@ -1,6 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '../../core/errors.ts';
-import { isEvaluator, loadPlugin, type Plugin } from '../../core/plugin/plugin.ts';
+import { isEngine, isEvaluator, loadPlugin, type Plugin } from '../../core/plugin/plugin.ts';
 import { captureOutput } from '../thread/captured-output.ts';
 import { importPlugin } from './plugin-import.ts';
 import type { PluginSummary } from './plugin-summary.ts';
@@ -9,10 +9,16 @@ function summarise(plugin: Plugin): PluginSummary {
   const { name } = plugin;
   const description = typeof plugin.description === 'string' ? plugin.description : undefined;
   const options = (plugin.options ?? []).map((option) => ({ ...option, description: option.description ?? '' }));
-  if (isEvaluator(plugin)) {
+  if (!isEngine(plugin)) {
     // A search caches scores, so a change to an evaluator's option must restart the engine.
     const restarting = options.map((option) => ({ ...option, restarts: true }));
-    return { kind: 'evaluator', name, description, searches: true, options: restarting };
+    return {
+      kind: isEvaluator(plugin) ? 'evaluator' : 'encoder',
+      name,
+      description,
+      searches: true,
+      options: restarting,
+    };
   }
   return { kind: 'engine', name, description, searches: plugin.searches === true, options };
 }

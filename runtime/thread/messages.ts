@@ -1,11 +1,13 @@
 /** This module defines the messages and shared memory between the main thread and an engine's worker thread. */
-import type { Choice, EngineHost, EngineOrigin, Report, ThinkRequest } from '../../core/engine.ts';
+import type { Aids, Choice, EngineHost, EngineOrigin, Report, ThinkRequest } from '../../core/engine.ts';
 import type { OptionValues } from '../../core/options.ts';
 
 export interface WorkerData {
   engine: string;
   origin?: EngineOrigin;
   options: OptionValues;
+  /** A helper thread has no aids, since the main thread alone chooses the move. */
+  aids?: Aids;
   /** This buffer backs the thread's `NativeGate`. */
   gate: SharedArrayBuffer;
   /** The thread starts its helper threads from this script, which is also its own. */

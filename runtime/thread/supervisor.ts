@@ -1,6 +1,7 @@
 import type { EngineDefinition } from '../../core/engine.ts';
 import { messageOf } from '../../core/errors.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
+import { aidsOf, allOptions } from '../../core/standard-options.ts';
 import { assetPath } from '../os/paths.ts';
 import type { SearchRequest } from './search-request.ts';
 import { WorkerHandle } from './worker-handle.ts';
@@ -38,7 +39,7 @@ export class EngineSupervisor {
    * engine cannot play.
    */
   prepare(options: OptionValues): Promise<unknown> {
-    const differs = this.definition.options.some(
+    const differs = allOptions(this.definition).some(
       (option) => option.restarts && optionValue(options, option) !== optionValue(this.startOptions, option),
     );
     return !this.worker || differs ? this.load(options) : this.firstLoad;
@@ -133,7 +134,8 @@ export class EngineSupervisor {
 
   private restart(): WorkerHandle {
     void this.worker?.terminate('its options changed');
-    const data = { engine: this.definition.name, origin: this.definition.origin, options: this.startOptions };
+    const { name, origin } = this.definition;
+    const data = { engine: name, origin, options: this.startOptions, aids: aidsOf(this.definition) };
     const worker = new WorkerHandle(this.workerEntry, data, this.notify);
     this.worker = worker;
     this.hasFailedToLoad = false;

@@ -6,6 +6,8 @@ import type { Choice, Engine, EngineDefinition, EngineHost, ThinkContext } from 
 import { messageOf } from '../../core/errors.ts';
 import type { OptionValues } from '../../core/options.ts';
 import { createPluginEngine } from '../../core/plugin/plugin-engine.ts';
+import { withBook } from '../../core/polyglot/with-book.ts';
+import { withTablebases } from '../../core/syzygy/with-tablebases.ts';
 import { nodeHost } from '../node/host.ts';
 import { captureOutput } from './captured-output.ts';
 import { raiseInliningBudgets } from './compiler-flags.ts';
@@ -68,7 +70,7 @@ function threadHost(data: WorkerData): EngineHost {
 }
 
 export async function serveEngine(findEngine: (name: string) => EngineDefinition): Promise<void> {
-  const { engine: name, origin, options: given } = workerData as WorkerData;
+  const { engine: name, origin, options: given, aids } = workerData as WorkerData;
   const options = { ...given, ...origin?.fixedOptions };
   const requests = on(parentPort as MessagePort, 'message') as AsyncIterable<[ToWorker]>;
   const allowOutputAgain = captureOutput(notify);
@@ -79,6 +81,8 @@ export async function serveEngine(findEngine: (name: string) => EngineDefinition
     engine = await (origin?.plugin
       ? createPluginEngine(origin.plugin, options, host)
       : findEngine(origin?.base ?? name).create(options, host));
+    if (aids?.tablebases) engine = withTablebases(engine, options, host);
+    if (aids?.book) engine = withBook(engine, options, host);
     return undefined;
   });
 

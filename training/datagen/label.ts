@@ -3,7 +3,7 @@ import { gameFrom } from '../../core/chess/game.ts';
 import type { FixedLimits } from '../../core/limits.ts';
 import { MULTI_PV } from '../../core/standard-options.ts';
 import { type Transfer, type TransferSummary, transfer } from '../../data/dataset/convert.ts';
-import { type Cursor, type DatasetOptions, readDataset, type Step } from '../../data/dataset/reader.ts';
+import { type Cursor, readDataset, type Step } from '../../data/dataset/reader.ts';
 import { copySample, policyFromScores, type Sample, type WeightedMove } from '../../data/dataset/sample.ts';
 import { type DatasetWriter, labelsOf } from '../../data/dataset/writer.ts';
 import type { EngineSpec } from '../../jobs/engine-handle.ts';
@@ -50,10 +50,7 @@ export async function label(job: Transfer, settings: LabelSettings, executor: Ex
     for (const [at, sample] of chunk.samples.entries()) applyAnalysis(sample, analyses[at], { ...settings, lines });
     return chunk;
   };
-  const output = { ...job.output, policyMoves: job.output.policyMoves ?? (lines > 1 ? lines : undefined) };
-  // The engine replaces the input's move and score.
-  const labels = labelsOf(output).filter((kind) => kind !== 'move' || settings.keepMove);
-  const reading: DatasetOptions = { ...job.reading, labels, optionalLabels: ['score'] };
+  const { reading, output } = labelledTransfer(job, { ...settings, lines });
   const fill = async (writer: DatasetWriter<Cursor>): Promise<Cursor> => {
     let cursor = writer.state;
     const chunks = chunksOf(readDataset(job.inputs, reading, cursor));
@@ -67,6 +64,13 @@ export async function label(job: Transfer, settings: LabelSettings, executor: Ex
   };
   const summary = await transfer({ ...job, output }, [settings, name], fill, { 'the engine': fingerprint });
   return { ...summary, teacher: name, lines };
+}
+
+/** Makes room in the output for the distributions, and reads none of the labels that the teacher replaces. */
+export function labelledTransfer(job: Transfer, { lines, keepMove }: LabelSettings): Transfer {
+  const output = { ...job.output, policyMoves: job.output.policyMoves ?? (lines > 1 ? lines : undefined) };
+  const labels = labelsOf(output).filter((kind) => kind !== 'move' || keepMove);
+  return { ...job, output, reading: { ...job.reading, labels, optionalLabels: ['score'] } };
 }
 
 async function* chunksOf(steps: AsyncIterable<Step>): AsyncGenerator<Chunk> {

@@ -1,7 +1,8 @@
+import { MODEL_FORMAT_VERSION } from '../../core/adapter/layout.ts';
+import type { View } from '../../core/adapter/options.ts';
 import { PLANES_12, PLANES_77 } from '../../core/encoding/inputs.ts';
 import { MOVES_4096, squarePairs4096 } from '../../core/encoding/move-index.ts';
 import { UserError } from '../../core/errors.ts';
-import { MODEL_FORMAT_VERSION, type View } from '../../engines/convnet/model-format.ts';
 import type { TrainingPlan } from '../trainer.ts';
 
 export const ARCHITECTURES = ['resnet', 'caissa'] as const;

@@ -1,8 +1,8 @@
+import { MODEL_FORMAT_VERSION } from '../../core/adapter/layout.ts';
 import { PLANES_18 } from '../../core/encoding/inputs.ts';
 import { MOVE_FACTS_ENCODING, MOVE_FACTS_SIZES } from '../../core/encoding/move-facts/encoder.ts';
 import { MOVES_4272 } from '../../core/encoding/move-index.ts';
 import { UserError } from '../../core/errors.ts';
-import { MODEL_FORMAT_VERSION } from '../../engines/policy/model.ts';
 import { checkWeights } from '../loader/blend.ts';
 import { POLICY_WIDTH } from '../loader/move-facts.ts';
 import type { TrainingPlan } from '../trainer.ts';

@@ -1,9 +1,11 @@
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { delimiter, resolve } from 'node:path';
 import type { EngineDefinition } from '../../../core/engine.ts';
 import { UserError } from '../../../core/errors.ts';
 import { findOption, type OptionValues, parseAssignments, splitAssignment } from '../../../core/options.ts';
 import { allOptions } from '../../../core/standard-options.ts';
+import { SYZYGY_PATH } from '../../../core/syzygy/options.ts';
+import { splitFolders } from '../../../core/syzygy/table-set.ts';
 import { ENGINES, findEngine } from '../../../engines/registry.ts';
 import { defineCommand, defineGroup } from '../../define-command.ts';
 import { optionFlag, textFlag } from '../../flags.ts';
@@ -14,6 +16,13 @@ import { lichessBotConfig } from '../../setup/lichess-bot.ts';
 function portableOptions(engine: EngineDefinition, assignments: readonly string[]): OptionValues {
   const options = allOptions(engine);
   const values = Object.entries(parseAssignments(options, assignments)).map(([name, value]) => {
+    if (name === SYZYGY_PATH.name)
+      return [
+        name,
+        splitFolders(String(value))
+          .map((folder) => resolve(folder))
+          .join(delimiter),
+      ];
     const isFile = findOption(options, name).local && typeof value === 'string' && existsSync(value);
     return [name, isFile ? resolve(value) : value];
   });

@@ -1,6 +1,7 @@
 /** The commands that play games share these flags for the book, the rules and the PGN. */
 import type { ArgumentsCamelCase, InferredOptionTypes } from 'yargs';
 import type { GameRules } from '../../../arena/match/game.ts';
+import { openTables } from '../../../arena/match/tablebase-judge.ts';
 import { quote, UserError } from '../../../core/errors.ts';
 import { executorFlags } from '../../executor-flags.ts';
 import { forceFlag, integerFlag, jsonFlag, seedFlag, textFlag } from '../../flags.ts';
@@ -28,6 +29,12 @@ function countsFlag(name: string, form: string, describe: string) {
   });
 }
 
+/** The folders are opened at once, so that a mistake in them stops the command before any game. */
+export const syzygyFlag = parsedFlag('Folders of Syzygy tables, by which games are adjudicated', (folders) => {
+  openTables(folders);
+  return folders;
+});
+
 export const conditionFlags = {
   book: textFlag('Openings, as EPD or PGN; without it, 50,000 built-in lines'),
   'book-plies': integerFlag('book-plies', 'Play no more than this of each line of the book', 0),
@@ -36,6 +43,7 @@ export const conditionFlags = {
   'time-margin': { ...integerFlag('time-margin', 'Milliseconds by which a clock may overrun', 0), default: 0 },
   'adjudicate-win': countsFlag('adjudicate-win', 'CP,MOVES', 'a win once both engines see this lead for so long'),
   'adjudicate-draw': countsFlag('adjudicate-draw', 'CP,MOVES,FROM', 'a draw once both see no more, from move FROM'),
+  syzygy: syzygyFlag,
 };
 
 export const gameFlags = {
@@ -50,13 +58,20 @@ export const gameFlags = {
 export type ConditionArgs = ArgumentsCamelCase<InferredOptionTypes<typeof conditionFlags>>;
 export type GameArgs = ArgumentsCamelCase<InferredOptionTypes<typeof gameFlags>>;
 
-export function rulesOf({ maxPlies, timeMargin, adjudicateWin: win, adjudicateDraw: draw }: ConditionArgs): GameRules {
+export function rulesOf({
+  maxPlies,
+  timeMargin,
+  adjudicateWin: win,
+  adjudicateDraw: draw,
+  syzygy,
+}: ConditionArgs): GameRules {
   return {
     maxPlies,
     timeMarginMs: timeMargin,
     adjudication: {
       win: win && { cp: win[0], moves: win[1] },
       draw: draw && { cp: draw[0], moves: draw[1], fromMove: draw[2] },
+      tablebases: syzygy === undefined ? undefined : true,
     },
   };
 }

@@ -1,13 +1,35 @@
+import { type OptionValues, optionValue, parseAssignments } from '../../../core/options.ts';
+import { allOptions } from '../../../core/standard-options.ts';
 import { DEFAULT_TEMPERATURE } from '../../../data/dataset/sample.ts';
 import { MAX_POLICY_SLOTS } from '../../../data/formats/rkd.ts';
+import { policy } from '../../../engines/policy/definition.ts';
+import { MODEL } from '../../../engines/policy/options.ts';
+import { findEngine } from '../../../engines/registry.ts';
 import { label } from '../../../training/datagen/label.ts';
+import { isLc0Network, labelByNetwork } from '../../../training/datagen/label-by-network.ts';
 import { defineCommand } from '../../define-command.ts';
 import { withExecutor } from '../../executor-flags.ts';
-import { decimalFlag, integerFlag, optionsOf } from '../../flags.ts';
+import { decimalFlag, defaultConcurrency, integerFlag, optionsOf } from '../../flags.ts';
 import { inputsAndOutput, runTransfer, transferFlags } from './dataset-flags.ts';
 import { engineFlags } from './engine-flags.ts';
 
 const DEFAULT_DEPTH = 10;
+
+/** Gives the policy engine's options if it is to play an Lc0 network on this machine, which then runs in batches. */
+async function networkOptionsOf(args: {
+  engine: string;
+  option: string[];
+  queue?: string;
+  concurrency?: number;
+}): Promise<OptionValues | undefined> {
+  if (args.queue !== undefined || args.engine.trim() !== policy.name || findEngine(policy.name).origin)
+    return undefined;
+  const options = {
+    Threads: args.concurrency ?? defaultConcurrency(1),
+    ...parseAssignments(allOptions(policy), args.option),
+  };
+  return (await isLc0Network(optionValue(options, MODEL))) ? options : undefined;
+}
 
 export const labelCommand = defineCommand(
   'label <files..>',
@@ -34,6 +56,8 @@ export const labelCommand = defineCommand(
     return runTransfer(
       args,
       async (job) => {
+        const network = await networkOptionsOf(args);
+        if (network) return labelByNetwork(job, settings, network, console.error);
         const summary = await withExecutor(args, (executor) => label(job, settings, executor));
         if (summary.lines < lines)
           console.error(`${summary.teacher} has no MultiPV option, so it gave no distributions`);

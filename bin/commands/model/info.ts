@@ -30,7 +30,7 @@ function summaryRows(file: string, summary: ModelSummary, engines: readonly stri
 
 export const infoCommand = defineCommand(
   'info <file>',
-  'Describe an ONNX or GGUF model, and name the engines that play it',
+  'Describe an ONNX, Lc0 or GGUF model, and name the engines that play it',
   (parser) =>
     parser
       .positional('file', { type: 'string', demandOption: true, describe: "A file, or an engine's name for its own" })

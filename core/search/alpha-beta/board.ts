@@ -29,6 +29,8 @@ export interface Board {
   putPiece(piece: Piece, square: Square): void;
   grantCastling(right: number, rook: Square): void;
   setTurn(side: Color, enPassant: Square, halfmoveClock: number): void;
+  /** Positions with at most this many men may be in the tablebases. */
+  setProbeLimit(men: number): void;
 
   /** Converts one of the position's moves to the board's form. */
   marked(move: Move): Move;

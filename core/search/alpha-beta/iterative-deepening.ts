@@ -6,9 +6,10 @@ import { makeUci } from '../../chess/uci-move.ts';
 import type { Choice, Report, ThinkContext, ThinkRequest } from '../../engine.ts';
 import { type MateLine, MateSearch } from '../mate-search.ts';
 import { rootMoves } from '../root-moves.ts';
-import { INFINITE, isMate, toScore } from '../score.ts';
+import { INFINITE, isDecisive, toScore } from '../score.ts';
 import { timeScale } from '../time-manager.ts';
 import { ASPIRATION_GROWTH, ASPIRATION_MIN_DEPTH, ASPIRATION_WINDOW, MAX_FAIL_HIGH_REDUCTION } from './margins.ts';
+import { Prober } from './probing.ts';
 import type { AlphaBeta } from './search.ts';
 
 const MAX_DEPTH = 100;
@@ -31,6 +32,7 @@ export interface HelperThreads {
   start(request: ThinkRequest): void;
   /** The helpers have searched this many nodes since `start()`. */
   readonly nodes: number;
+  readonly tablebaseHits: number;
 }
 
 export function searchIteratively(
@@ -52,12 +54,15 @@ export function searchIteratively(
   const mateSearch = limits.mate === undefined ? undefined : new MateSearch(limits.mate, request, context);
   const allNodes = (): number => tree.nodes + (helperThreads?.nodes ?? 0);
   const shouldStop = (): boolean => context.shouldStop() || allNodes() >= tree.nodeLimit;
-  tree.start(position, { quiescenceDepth, fadesWithClock: true, shouldStop });
+  const prober = tree.tablebases && new Prober(tree.tablebases, request.options);
+  const allHits = (): number | undefined => prober && prober.hits + (helperThreads?.tablebaseHits ?? 0);
+  tree.start(position, { quiescenceDepth, fadesWithClock: true, prober, shouldStop });
   helperThreads?.start(request);
 
   const reportLines = (): void =>
     lines.slice(0, multiPv).forEach((line, index) => {
-      if (line.depth > 0) context.report(reportOf(tree, line, uciOf(line), index + 1, allNodes()));
+      if (line.depth > 0)
+        context.report({ ...reportOf(tree, line, uciOf(line), index + 1, allNodes()), tablebaseHits: allHits() });
     });
 
   let stableIterations = 0;
@@ -98,7 +103,7 @@ function putFirst(lines: RootMove[], mate: MateLine, depth: number): void {
 function reportOf(tree: AlphaBeta, line: RootMove, pv: string[], multipv: number, nodes: number): Report {
   return {
     pv,
-    multipv: multipv,
+    multipv,
     score: toScore(line.score),
     bound: line.isLowerBound ? 'lower' : undefined,
     depth: line.depth,
@@ -111,7 +116,7 @@ function reportOf(tree: AlphaBeta, line: RootMove, pv: string[], multipv: number
 /** Aspiration: a narrow window around the last score cuts more, and is widened whenever the score falls outside it. */
 function searchWithAspiration(tree: AlphaBeta, lines: RootMove[], pvIndex: number, depth: number): void {
   const expected = lines[pvIndex].score;
-  let width = depth < ASPIRATION_MIN_DEPTH || isMate(expected) ? 2 * INFINITE : ASPIRATION_WINDOW;
+  let width = depth < ASPIRATION_MIN_DEPTH || isDecisive(expected) ? 2 * INFINITE : ASPIRATION_WINDOW;
   let alpha = Math.max(-INFINITE, expected - width);
   let beta = Math.min(INFINITE, expected + width);
   // A move that has failed high is very likely best, so its score is settled by a shallower search.
@@ -126,7 +131,7 @@ function searchWithAspiration(tree: AlphaBeta, lines: RootMove[], pvIndex: numbe
       reduction = 0;
     } else {
       beta = Math.min(INFINITE, score + width);
-      reduction = isMate(score) ? 0 : Math.min(reduction + 1, MAX_FAIL_HIGH_REDUCTION, depth - 1);
+      reduction = isDecisive(score) ? 0 : Math.min(reduction + 1, MAX_FAIL_HIGH_REDUCTION, depth - 1);
     }
   }
 }

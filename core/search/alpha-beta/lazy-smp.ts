@@ -4,10 +4,9 @@
  */
 
 import type { Choice, Engine, EngineHost, Helper, ThinkContext, ThinkRequest } from '../../engine.ts';
-import type { Evaluator } from '../../evaluation/evaluator.ts';
 import { makeRequest } from '../../request.ts';
 import type { HelperThreads } from './iterative-deepening.ts';
-import { AlphaBeta } from './search.ts';
+import type { AlphaBeta } from './search.ts';
 import { TranspositionTable } from './transposition-table.ts';
 
 type Search = (tree: AlphaBeta, request: ThinkRequest, context: ThinkContext, helperThreads?: HelperThreads) => Choice;
@@ -21,10 +20,11 @@ interface Shared {
   evaluation: unknown;
 }
 
-// Beside the table the threads share an array of float64: the table's age, then each helper's count of nodes.
+// Beside the table the threads share an array of float64: the table's age, then each helper's nodes and tablebase hits.
 const AGE = 0;
 /** Each helper's counter has a cache line to itself, to avoid false sharing. */
 const CELL_SPACING = 8;
+const HITS_AFTER_NODES = 1;
 
 function nodesCell(helper: number): number {
   return CELL_SPACING * (helper + 1);
@@ -64,6 +64,8 @@ export class ThreadPool implements Engine {
     await this.helpersIdle;
     const { tree, helpers, cells } = this;
     cells.fill(0);
+    const sumOfCells = (offset: number): number =>
+      helpers.reduce((sum, _, helper) => sum + cells[nodesCell(helper) + offset], 0);
     let stops: (() => Promise<void>)[] = [];
     const helperThreads: HelperThreads = {
       start({ game, limits: { searchMoves }, options }) {
@@ -72,9 +74,10 @@ export class ThreadPool implements Engine {
         stops = helpers.map((helper) => helper.think(endless));
       },
       get nodes() {
-        let nodes = 0;
-        for (let helper = 0; helper < helpers.length; helper++) nodes += cells[nodesCell(helper)];
-        return nodes;
+        return sumOfCells(0);
+      },
+      get tablebaseHits() {
+        return sumOfCells(HITS_AFTER_NODES);
       },
     };
     try {
@@ -96,14 +99,13 @@ export function sharedEvaluation({ shared }: Helping): unknown {
 
 /** Makes the engine that a helper thread runs. */
 export function helperEngine(
-  boardCode: Uint8Array,
-  evaluator: Evaluator,
+  newTree: (table: TranspositionTable) => AlphaBeta,
   { index, shared }: Helping,
   search: Search,
 ): Engine {
   const memory = shared as Shared;
   const cells = new Float64Array(memory.cells);
-  const tree = new AlphaBeta(boardCode, evaluator, new TranspositionTable(memory.hash, () => cells[AGE] | 0));
+  const tree = newTree(new TranspositionTable(memory.hash, () => cells[AGE] | 0));
   return {
     think: (request, context) =>
       search(tree, request, {
@@ -111,6 +113,7 @@ export function helperEngine(
         report: () => {},
         shouldStop() {
           cells[nodesCell(index)] = tree.nodes;
+          cells[nodesCell(index) + HITS_AFTER_NODES] = tree.prober?.hits ?? 0;
           return context.shouldStop();
         },
       }),

@@ -1,3 +1,4 @@
+import { lookBack } from '../../chess/history.ts';
 import { type Move, NO_MOVE } from '../../chess/move.ts';
 import { FIFTY_MOVES_IN_PLIES } from '../../chess/outcome.ts';
 import { NO_PIECE } from '../../chess/pieces.ts';
@@ -19,13 +20,8 @@ export class Line {
   start(root: Position): void {
     // The board needs the moves since the last capture or pawn move, to see repetitions.
     const pastPlies = Math.min(root.ply, root.halfmoveClock, FIFTY_MOVES_IN_PLIES);
-    const pastMoves = Array.from({ length: pastPlies }, (_, at) => root.pastMove(pastPlies - at));
-    for (const _ of pastMoves) root.undo();
-    this.setUp(root);
-    for (const move of pastMoves) {
-      root.play(move);
-      this.board.play(move);
-    }
+    lookBack(root, pastPlies, () => this.setUp(root));
+    for (let ago = pastPlies; ago > 0; ago--) this.board.play(root.pastMove(ago));
     root.reserve(MAX_PLY + 2);
     this.follower = root;
     this.length = this.followed = 0;

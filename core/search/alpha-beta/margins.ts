@@ -24,6 +24,8 @@ export function faded(evaluation: number, idlePlies: number): number {
 
 /** This close to the fifty-move draw, a score in the TT may come from a line that had more time. */
 export const TT_CUTOFF_MAX_CLOCK = 90;
+/** The TT keeps a result of the tablebases as if its search had been this much deeper, which saves probing again. */
+export const TABLEBASE_DEPTH_BONUS = 6;
 
 // Reverse futility pruning needs a lead over beta that grows with the depth.
 export const REVERSE_FUTILITY_MARGIN_PER_DEPTH = tunable(30, 10, 120, 4);

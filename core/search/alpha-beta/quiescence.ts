@@ -3,10 +3,12 @@ import type { Position } from '../../chess/position.ts';
 import { hasSideThatCannotWin, withKnownEndings } from '../../evaluation/endgame.ts';
 import type { Evaluator, IncrementalEvaluator } from '../../evaluation/evaluator.ts';
 import { instantiateKernels } from '../../kernels.ts';
-import { DRAW, flip, isMate, MATE, MAX_EVALUATION, MAX_PLY } from '../score.ts';
+import type { TableSet } from '../../syzygy/table-set.ts';
+import { DRAW, flip, isDecisive, MATE, MAX_EVALUATION, MAX_PLY } from '../score.ts';
 import { type Board, unmarked } from './board.ts';
 import { Line } from './line.ts';
 import * as margins from './margins.ts';
+import type { Prober } from './probing.ts';
 import { NO_EVALUATION, StackEntry } from './stack.ts';
 import { correction, halfmoveClock, isDraw, isInCheck, mayBeKnownEnding, pieceCount, type Status } from './status.ts';
 import { LOWER_BOUND, type TranspositionTable, UPPER_BOUND, WAS_PV } from './transposition-table.ts';
@@ -20,6 +22,7 @@ export interface TreeSettings {
   quiescenceDepth: number;
   /** If true, evaluations fade as the fifty-move draw comes nearer, unless the evaluator reads the clock itself. */
   fadesWithClock?: boolean;
+  prober?: Prober;
   shouldStop(): boolean;
 }
 
@@ -35,6 +38,7 @@ export class Quiescence {
   protected readonly board: Board;
   protected readonly line: Line;
   protected quiescenceDepth = 0;
+  prober: Prober | undefined = undefined;
   protected readonly stack = Array.from({ length: MAX_PLY + 2 }, () => new StackEntry());
   private readonly incremental?: IncrementalEvaluator;
   private fadesWithClock = false;
@@ -47,6 +51,7 @@ export class Quiescence {
     boardCode: Uint8Array,
     private readonly evaluator: Evaluator,
     readonly table: TranspositionTable,
+    readonly tablebases?: TableSet,
   ) {
     this.board = instantiateKernels(boardCode);
     this.line = new Line(this.board);
@@ -61,6 +66,8 @@ export class Quiescence {
 
   start(root: Position, settings: TreeSettings): void {
     setWeights(this.board);
+    this.prober = settings.prober;
+    this.board.setProbeLimit(settings.prober?.men ?? 0);
     this.line.start(root);
     this.quiescenceDepth = settings.quiescenceDepth;
     this.fadesWithClock = settings.fadesWithClock === true && !this.evaluator.readsClock;
@@ -176,7 +183,7 @@ export class Quiescence {
 
   /** A score in the entry last probed is a better estimate than the static evaluation, if its bound lies that way. */
   protected estimate(staticEval: number, ttHit: boolean, ttScore: number): number {
-    return ttHit && !isMate(ttScore) && this.table.allowsCutoff(ttScore, staticEval) ? ttScore : staticEval;
+    return ttHit && !isDecisive(ttScore) && this.table.allowsCutoff(ttScore, staticEval) ? ttScore : staticEval;
   }
 
   /** `NO_MOVE` is the null move. */
@@ -201,5 +208,5 @@ function belowMate(evaluation: number): number {
 
 /** A score that fails high with little or no search is only half believed. A mate is exact. */
 export function towards(beta: number, score: number): number {
-  return isMate(score) || isMate(beta) ? score : (score + beta) >> 1;
+  return isDecisive(score) || isDecisive(beta) ? score : (score + beta) >> 1;
 }

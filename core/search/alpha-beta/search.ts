@@ -1,12 +1,13 @@
 import { type Move, NO_MOVE } from '../../chess/move.ts';
-import { DRAW, flip, INFINITE, isMate, MATE, MAX_EVALUATION } from '../score.ts';
+import { DRAW, flip, INFINITE, isDecisive, MATE, MAX_EVALUATION } from '../score.ts';
 import { isNoisy, unmarked } from './board.ts';
 import { learnFromCutoff, learnFromError, learnFromEvaluation, learnFromFailLow } from './history-updates.ts';
 import * as margins from './margins.ts';
+import { NOT_IN_TABLES } from './probing.ts';
 import { Quiescence, towards } from './quiescence.ts';
 import * as reductions from './reductions.ts';
 import { NO_EVALUATION, type StackEntry } from './stack.ts';
-import { correction, halfmoveClock, isInCheck, pieceCount } from './status.ts';
+import { correction, halfmoveClock, isInCheck, mayBeInTables, pieceCount } from './status.ts';
 import { EXACT, LOWER_BOUND, UPPER_BOUND, WAS_PV } from './transposition-table.ts';
 
 /** Principal variation search (PVS) below the root. Scores are for the side to move, and fail soft. It never allocates. */
@@ -78,11 +79,15 @@ export class AlphaBeta extends Quiescence {
       return ttScore;
     }
     const wasPv = isPv || (ttHit && table.wasPv);
-    const hasLowerBound = ttHit && !isSingularSearch && table.isLowerBound && !isMate(ttScore);
+    const hasLowerBound = ttHit && !isSingularSearch && table.isLowerBound && !isDecisive(ttScore);
     const ttReduction = ttHit && table.allowsCutoff(ttScore, alpha + 1) ? reductions.forTtResult(ttScore > alpha) : 0;
 
-    // 4. The static evaluation. It also shows in hindsight how good the last move was, and if it was rightly reduced.
+    // 4. The tablebases, and else the static evaluation. That also shows in hindsight how good the last move was.
     const rawEval = this.rawEval(entry, ply, ttHit);
+    if (mayBeInTables(status) && !isSingularSearch && !entry.isProbed) {
+      const score = this.searchTablebases(depth, ply, alpha, beta, rawEval);
+      if (score !== NOT_IN_TABLES) return score;
+    }
     const staticEval = this.corrected(status, rawEval);
     const uncertainty = Math.abs(correction(status));
     const isImproving = !inCheck && staticEval > this.earlierEval(ply);
@@ -96,7 +101,7 @@ export class AlphaBeta extends Quiescence {
     entry.reduction = 0;
     this.stack[ply + 2].cutoffs = 0;
 
-    if (!isSingularSearch && !entry.isVerifying && !isPv && !inCheck && !isMate(beta)) {
+    if (!isSingularSearch && !entry.isVerifying && !isPv && !inCheck && !isDecisive(beta)) {
       const estimate = this.estimate(staticEval, ttHit, ttScore);
 
       // 5. Reverse futility pruning: the evaluation is so far above beta that the depth left is unlikely to undo it.
@@ -119,14 +124,14 @@ export class AlphaBeta extends Quiescence {
         const score = flip(this.search(depth - reduction, ply + 1, flip(beta), 1 - beta, !cutNode));
         this.line.undo();
         if (this.aborted) return DRAW;
-        if (score >= beta && this.verifyNullMove(depth, ply, beta)) return isMate(score) ? beta : score;
+        if (score >= beta && this.verifyNullMove(depth, ply, beta)) return isDecisive(score) ? beta : score;
         if (this.aborted) return DRAW;
       }
 
       // 8. ProbCut: a capture that beats beta by a margin in a shallow search will very likely beat it in a full one.
       const probCutBeta = beta + margins.PROBCUT_MARGIN;
       const isKnownToFail = ttHit && ttDepth > depth - margins.PROBCUT_REDUCTION && ttScore < probCutBeta;
-      if (depth >= margins.PROBCUT_MIN_DEPTH && !isKnownToFail && !isMate(probCutBeta)) {
+      if (depth >= margins.PROBCUT_MIN_DEPTH && !isKnownToFail && !isDecisive(probCutBeta)) {
         const score = this.probCut(
           depth - margins.PROBCUT_REDUCTION,
           ply,
@@ -137,12 +142,12 @@ export class AlphaBeta extends Quiescence {
           cutNode,
         );
         if (this.aborted) return DRAW;
-        if (score >= probCutBeta) return isMate(score) ? score : score - margins.PROBCUT_MARGIN;
+        if (score >= probCutBeta) return isDecisive(score) ? score : score - margins.PROBCUT_MARGIN;
       }
     }
 
     const hasDeepBound = hasLowerBound && ttDepth >= depth - margins.SINGULAR_DEPTH_SLACK;
-    if (hasDeepBound && !isPv && !isMate(beta) && ttScore >= beta + margins.TT_PROBCUT_MARGIN)
+    if (hasDeepBound && !isPv && !isDecisive(beta) && ttScore >= beta + margins.TT_PROBCUT_MARGIN)
       return towards(beta, ttScore);
 
     // 9. Internal iterative reduction: a node without a TT move has not mattered so far, and is badly ordered.
@@ -164,7 +169,7 @@ export class AlphaBeta extends Quiescence {
       if (singularScore < singularBeta)
         extension = margins.singularExtension(singularBeta - singularScore, isPv, !hasNoisyTtMove);
       // Multi-cut: two moves reach beta, so one of them is sure to hold.
-      else if (singularScore >= beta && !isPv && !isMate(singularScore)) return singularScore;
+      else if (singularScore >= beta && !isPv && !isDecisive(singularScore)) return singularScore;
       else if (ttScore >= beta || cutNode) extension = -2;
     }
 
@@ -232,7 +237,7 @@ export class AlphaBeta extends Quiescence {
     if (bestScore >= beta) {
       entry.cutoffs++;
       // A shallow fail-high is less sure of its surplus than a deep one.
-      if (!isMate(bestScore) && !isMate(beta)) bestScore -= ((bestScore - beta) / (depth + 1)) | 0;
+      if (!isDecisive(bestScore) && !isDecisive(beta)) bestScore -= ((bestScore - beta) / (depth + 1)) | 0;
     }
     if (isSingularSearch) return moveCount === 0 ? alpha : bestScore;
     if (moveCount === 0) return inCheck ? ply - MATE : DRAW;
@@ -241,11 +246,30 @@ export class AlphaBeta extends Quiescence {
     const bound = bestScore >= beta ? LOWER_BOUND : bestMove === NO_MOVE ? UPPER_BOUND : EXACT;
     if (bound === UPPER_BOUND && followsQuiet) learnFromFailLow(board, parent, depth, bestScore);
     const refutesEvaluation = (bound & (bestScore > staticEval ? LOWER_BOUND : UPPER_BOUND)) !== 0;
-    if (refutesEvaluation && !inCheck && !isMate(bestScore) && !isNoisy(bestMove)) {
+    if (refutesEvaluation && !inCheck && !isDecisive(bestScore) && !isNoisy(bestMove)) {
       learnFromError(board, depth, bestScore - staticEval);
     }
     table.store(entry, bestMove, rawEval, bestScore, wasPv ? bound | WAS_PV : bound, depth, ply);
     return bestScore;
+  }
+
+  /** A win of the tablebases is only a lower bound, since there may be a mate. The search for one stays within it. */
+  private searchTablebases(depth: number, ply: number, alpha: number, beta: number, rawEval: number): number {
+    const entry = this.stack[ply];
+    const known = this.prober?.score(this.line.position(), depth, ply) ?? NOT_IN_TABLES;
+    if (known === NOT_IN_TABLES) return known;
+    if (known === DRAW || (known > DRAW ? known >= beta : known <= alpha)) {
+      const bound = known === DRAW ? EXACT : known > DRAW ? LOWER_BOUND : UPPER_BOUND;
+      this.table.store(entry, NO_MOVE, rawEval, known, bound, depth + margins.TABLEBASE_DEPTH_BONUS, ply);
+      return known;
+    }
+    entry.isProbed = true;
+    const score =
+      known > DRAW
+        ? Math.max(known, this.search(depth, ply, Math.max(alpha, known), beta, false))
+        : Math.min(known, this.search(depth, ply, alpha, Math.min(beta, known), false));
+    entry.isProbed = false;
+    return score;
   }
 
   /** Gives the mover's last static evaluation. A side has none in check, so the one before may stand in. */
@@ -312,7 +336,7 @@ export class AlphaBeta extends Quiescence {
     const { board } = this;
     const reducedDepth = reductions.pruningDepth(depth, entry.moveCount, isQuiet, history);
     if (!isCheck) {
-      const mayBeFutile = !isInCheck(entry.status) && reducedDepth <= margins.FUTILITY_MAX_DEPTH && !isMate(alpha);
+      const mayBeFutile = !isInCheck(entry.status) && reducedDepth <= margins.FUTILITY_MAX_DEPTH && !isDecisive(alpha);
       const ceiling = mayBeFutile ? entry.staticEval + margins.futilityMargin(board, move, reducedDepth) : INFINITE;
       if (ceiling <= alpha || (isQuiet && margins.isHistoryBad(history, depth))) {
         if (isQuiet) board.keepToChecks();

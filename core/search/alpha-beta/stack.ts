@@ -29,6 +29,8 @@ export class StackEntry {
   excludedMove: Move = NO_MOVE;
   /** Null moves are off at this node while real moves verify a null-move cutoff. */
   isVerifying = false;
+  /** The tablebases have given this node's result, and it is searched only for a mate. */
+  isProbed = false;
 
   updatePv(move: Move, child: StackEntry): void {
     this.pv[0] = move;

@@ -15,6 +15,11 @@ export function mayBeKnownEnding(status: Status): boolean {
   return (status & 4) !== 0;
 }
 
+/** The tables count no moves and know no castling, so a position is probed only just after a capture or a pawn move. */
+export function mayBeInTables(status: Status): boolean {
+  return (status & 8) !== 0;
+}
+
 /** Counts the pieces of the side to move, without its king and pawns. */
 export function pieceCount(status: Status): number {
   return (status >> 4) & 15;

@@ -8,13 +8,14 @@ import type { Choice, ThinkContext, ThinkRequest } from '../../engine.ts';
 import type { CachedEvaluation, EvaluationQueue } from '../evaluation-queue.ts';
 import { rootMoves } from '../root-moves.ts';
 import { toScore } from '../score.ts';
-import { MctsNode, MctsTree, priorOf, proofForParent, scoreOfValue, valueOfScore } from './tree.ts';
+import { MctsNode, MctsTree, type PuctSettings, priorOf, proofForParent } from './tree.ts';
+import { type ValueScale, valueScaleOf } from './value-scale.ts';
 
 /** MCTS has no depth of its own, so each further ply of `go depth` stands for twice as many playouts. */
 const PLAYOUTS_AT_DEPTH_1 = 32;
 const REPORT_INTERVAL_MS = 1000;
 
-export interface MctsSettings {
+export interface MctsSettings extends PuctSettings {
   batchSize: number;
   /** The tree keeps at most this many nodes. */
   capacity: number;
@@ -35,15 +36,17 @@ export class Mcts {
     this.last = undefined;
   }
 
-  async search({ batchSize, capacity }: MctsSettings, request: ThinkRequest, context: ThinkContext): Promise<Choice> {
+  async search(settings: MctsSettings, request: ThinkRequest, context: ThinkContext): Promise<Choice> {
+    const { batchSize, capacity } = settings;
     const { game, limits } = request;
+    const scale = valueScaleOf(this.queue.evaluator);
     const position = replay(game);
     const evaluation = await this.queue.start(position);
     const kept = limits.searchMoves ? undefined : this.reusedRoot(game);
     // A search that throws leaves its tree unfit for another.
     this.clear();
-    const root = kept ?? newRoot(evaluation, rootMoves(position, limits.searchMoves));
-    const tree = new MctsTree(root, position, this.queue);
+    const root = kept ?? newRoot(evaluation, rootMoves(position, limits.searchMoves), scale);
+    const tree = new MctsTree(root, position, this.queue, settings, scale);
     // The root's own evaluation counts as the first playout.
     tree.playouts = 1;
 
@@ -84,13 +87,13 @@ export class Mcts {
 }
 
 /** Makes a root that has only the moves given, in their order. */
-function newRoot(whole: CachedEvaluation, moves: readonly Move[]): MctsNode {
+function newRoot(whole: CachedEvaluation, moves: readonly Move[], scale: ValueScale): MctsNode {
   const priors = whole.priors && Float32Array.from(moves, (move) => whole.priors?.[whole.moves.indexOf(move)] ?? 0);
   const total = priors?.reduce((sum, prior) => sum + prior) ?? 0;
   const shares = total > 0 ? priors?.map((prior) => prior / total) : undefined;
   const root = new MctsNode({ ...whole, moves, priors: shares }, undefined);
   root.visits = 1;
-  root.valueSum = valueOfScore(whole.centipawns);
+  root.valueSum = scale.toValue(whole.centipawns);
   return root;
 }
 
@@ -122,7 +125,7 @@ function report(tree: MctsTree, position: Position, { multiPv }: ThinkRequest, c
     }
     const pv = moves.map((next) => makeUci(next, position.chess960));
     const score =
-      child?.proof === undefined ? scoreOfValue(child ? -child.value : root.value) : proofForParent(child.proof);
+      child?.proof === undefined ? tree.scale.toScore(child ? -child.value : root.value) : proofForParent(child.proof);
     context.report({
       pv,
       multipv: at + 1,

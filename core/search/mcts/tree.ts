@@ -4,31 +4,23 @@ import { isDrawInSearch } from '../../chess/outcome.ts';
 import { QUEEN } from '../../chess/pieces.ts';
 import type { Position } from '../../chess/position.ts';
 import type { CachedEvaluation, EvaluationQueue } from '../evaluation-queue.ts';
-import { DRAW, flip, MATE, MAX_EVALUATION, MAX_PLY } from '../score.ts';
+import { DRAW, flip, MATE, MAX_PLY } from '../score.ts';
+import type { ValueScale } from './value-scale.ts';
 
-/** This weighs the priors against the values, at few visits. */
-const CPUCT_INIT = 1.0;
 /** `cpuct` grows by the logarithm of the visits in units of this. */
 const CPUCT_BASE = 10_000;
-/** First play urgency (FPU): an unvisited move is taken to be this much worse than its parent, once all the likely ones have been tried. */
-const FPU_REDUCTION = 0.3;
 /** A playout that waits for its batch counts as this much worse than its node, which sends the next elsewhere. */
 const VIRTUAL_LOSS = 0.1;
 /** For each place in a batch, this many playouts may collide or end in known nodes before the batch runs unfilled. */
 const ATTEMPTS_PER_PLACE = 4;
-/** A lead of this many centipawns has a value of 0.5. */
-const HALF_VALUE_CP = 300;
 /** A policy may give all four promotions one probability. */
 const UNDERPROMOTION_SHARE = 0.1;
 
-/** Maps centipawns to a value from -1 to 1. The curve's tails are long, so that the search still sees progress in a won game. */
-export function valueOfScore(centipawns: number): number {
-  return centipawns / (Math.abs(centipawns) + HALF_VALUE_CP);
-}
-
-export function scoreOfValue(value: number): number {
-  const centipawns = Math.round((HALF_VALUE_CP * value) / (1 - Math.min(1, Math.abs(value))));
-  return Math.max(-MAX_EVALUATION, Math.min(MAX_EVALUATION, centipawns)) | 0;
+export interface PuctSettings {
+  /** This weighs the priors against the values, at few visits. */
+  cpuct: number;
+  /** First play urgency (FPU): an unvisited move is taken to be this much worse than its parent, once all the likely ones have been tried. */
+  fpuReduction: number;
 }
 
 /** A node's values and scores are for its own side to move. */
@@ -72,6 +64,8 @@ export class MctsTree {
     readonly root: MctsNode,
     private readonly position: Position,
     private readonly queue: EvaluationQueue,
+    private readonly settings: PuctSettings,
+    readonly scale: ValueScale,
   ) {
     this.size = countNodes(root, 0);
   }
@@ -89,11 +83,11 @@ export class MctsTree {
       const isCollision = isPending && this.size === sizeBefore;
       if (!isCollision) this.playouts++;
       if (isPending) (isCollision ? collided : waiting).push(path);
-      else backpropagate(path);
+      else backpropagate(path, this.scale);
     }
     await this.queue.run();
     for (const path of collided) for (const node of path) node.inFlight--;
-    waiting.forEach(backpropagate);
+    for (const path of waiting) backpropagate(path, this.scale);
   }
 
   /** Lets go of what lies below the least visited nodes, until no more than `capacity` are left. */
@@ -111,7 +105,7 @@ export class MctsTree {
     while (node.visits > 0 && node.proof === undefined && moves.length < MAX_PLY) {
       const evaluation = node.evaluation as CachedEvaluation;
       node.children ??= new Array(evaluation.moves.length).fill(undefined);
-      const at = selectChild(node, evaluation, node.children);
+      const at = selectChild(node, evaluation, node.children, this.settings);
       moves.push(evaluation.moves[at]);
       node = node.children[at] ??= this.reach(moves);
       path.push(node);
@@ -138,13 +132,14 @@ function selectChild(
   node: MctsNode,
   evaluation: CachedEvaluation,
   children: readonly (MctsNode | undefined)[],
+  settings: PuctSettings,
 ): number {
   const visits = node.visits + node.inFlight;
-  const cpuct = CPUCT_INIT + Math.log1p(visits / CPUCT_BASE);
+  const cpuct = settings.cpuct + Math.log1p(visits / CPUCT_BASE);
   const exploration = cpuct * Math.sqrt(visits);
   let visitedPolicy = 0;
   for (let at = 0; at < children.length; at++) if (children[at]) visitedPolicy += priorOf(evaluation, at);
-  const fpu = node.value - FPU_REDUCTION * Math.sqrt(visitedPolicy);
+  const fpu = node.value - settings.fpuReduction * Math.sqrt(visitedPolicy);
 
   let bestAt = 0;
   let bestPuctScore = -Infinity;
@@ -167,9 +162,9 @@ function selectChild(
   return bestAt;
 }
 
-function backpropagate(path: readonly MctsNode[]): void {
+function backpropagate(path: readonly MctsNode[], scale: ValueScale): void {
   const leaf = path[path.length - 1];
-  let value = leaf.proof === undefined ? valueOfScore((leaf.evaluation as CachedEvaluation).centipawns) : leaf.value;
+  let value = leaf.proof === undefined ? scale.toValue((leaf.evaluation as CachedEvaluation).centipawns) : leaf.value;
   let isChildProved = false;
   for (let ply = path.length - 1; ply >= 0; ply--, value = -value) {
     const node = path[ply];

@@ -43,7 +43,7 @@ function recordingEvaluator() {
 }
 
 function searcher(kind, { evaluator = recordingEvaluator(), cache = 1 << 16, ...given } = {}) {
-  const settings = { beam: Infinity, batchSize: 16, capacity: 1e6, ...given };
+  const settings = { beam: Infinity, batchSize: 16, capacity: 1e6, cpuct: 1, fpuReduction: 0.3, ...given };
   const queue = new EvaluationQueue(evaluator, cache);
   const mcts = new Mcts(queue);
   return async (fen, limits, { moves = [], multiPv = 1, shouldStop = () => false } = {}) => {

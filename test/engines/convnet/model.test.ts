@@ -1,15 +1,15 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { NetworkEvaluator } from '../../../core/adapter/network-evaluator.ts';
+import { ENCODING } from '../../../core/adapter/options.ts';
 import { parseFen } from '../../../core/chess/fen.ts';
 import { legalMoves } from '../../../core/chess/movegen.ts';
 import { Position } from '../../../core/chess/position.ts';
 import { makeUci } from '../../../core/chess/uci-move.ts';
 import { INPUT_ENCODINGS } from '../../../core/encoding/inputs.ts';
 import { mirrorMove, mirrorSetup } from '../../../core/encoding/mirror.ts';
-import { NetworkEvaluator } from '../../../engines/convnet/evaluator.ts';
 import { loadConvnet } from '../../../engines/convnet/model.ts';
-import { ENCODING } from '../../../engines/convnet/options.ts';
 import { nodeHost } from '../../../runtime/node/host.ts';
 import { expectRefusal, rookeryJson, scratchFolder } from '../../support/cli.ts';
 import { randomGame } from '../../support/games.ts';
@@ -52,7 +52,7 @@ async function scoresOf(bytes, options = {}) {
 }
 
 test('Encoding offers every dense layout', () => {
-  expect(ENCODING.choices).toEqual(['auto', ...INPUT_ENCODINGS.map(({ name }) => name)]);
+  expect(ENCODING.choices).toEqual(['auto', ...INPUT_ENCODINGS.map(({ name }) => name), 'planes-112']);
 });
 
 test.each([

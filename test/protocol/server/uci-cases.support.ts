@@ -21,7 +21,7 @@ export function uciCases({ name, searches }) {
     const settings = Object.entries(stock).map(([option, value]) => `setoption name ${option} value ${value}`);
     const output = (await uci.ready('uci', ...settings)).join('\n');
     for (const option of Object.keys(stock)) expect(output).toContain(`option name ${option} type`);
-    expect(output).toContain('info string SyzygyPath has no effect');
+    expect(output).toMatch(/info string (SyzygyPath has no effect|cannot read Syzygy tables from "\.\/syzygy\/")/);
     expect(output).not.toContain('error');
     const { move, last } = await uci.go('position startpos', 'go depth 3');
     expectLegal(move);

@@ -25,6 +25,11 @@ const SCRATCH_MOVES = memory.data(4 * 256, 16);
 let node = changetype<Node>(0);
 /** This is the address of the current node's key in `KEYS`. */
 let keys: usize = 0;
+let probeLimit = 0;
+
+export function setProbeLimit(men: i32): void {
+  probeLimit = men;
+}
 
 export function clearBoard(): void {
   node = changetype<Node>(STACK + EMPTY_NODES * NODE_BYTES);
@@ -82,11 +87,14 @@ export function status(searchPly: i32): i32 {
   const innerPawns = node.pawns & ~(FILE_A | FILE_H);
   const mayBeKnownEnding =
     i32((innerPawns & node.ofColor(WHITE)) === 0) | i32((innerPawns & node.ofColor(BLACK)) === 0);
+  const mayBeInTables =
+    i32(popcnt(node.occupied)) <= probeLimit && (node.halfmoveClock | node.castling) === 0 && node.lastMove !== NO_MOVE;
   const pieces = i32(popcnt(node.ofColor(node.side) & ~(node.pawns | node.kings)));
   return (
     i32(node.checkers !== 0) |
     (i32(isDraw(searchPly)) << 1) |
     (mayBeKnownEnding << 2) |
+    (i32(mayBeInTables) << 3) |
     (pieces << 4) |
     (node.halfmoveClock << 8) |
     (correction << 16)
