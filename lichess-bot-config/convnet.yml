@@ -11,6 +11,17 @@ engine:
   uci_options:
     Hash: 128 # MiB for each game.
     Move Overhead: 100 # Milliseconds.
+    # OwnBook: true
+    # BookFile: "./engines/book.bin" # A Polyglot book.
+    # SyzygyPath: "./engines/syzygy"
+  draw_or_resign:
+    resign_enabled: true
+    resign_score: -1500 # Centipawns, for five moves in a row.
+    resign_moves: 5
+    offer_draw_enabled: true # It also accepts a draw on these terms.
+    offer_draw_score: 10
+    offer_draw_moves: 15
+    offer_draw_pieces: 6
 
 move_overhead: 1000 # Milliseconds kept off the engine's clock for the network.
 
@@ -20,6 +31,12 @@ challenge:
   variants: [standard, fromPosition, chess960]
   time_controls: [bullet, blitz, rapid, classical, correspondence] # Lichess bars bots from ultrabullet.
   modes: [casual, rated]
+
+greeting:
+  hello: "Hi {opponent}, I'm {me}, a neural network that searches a little. Good luck!"
+  goodbye: "Thanks for the game."
+  hello_spectators: "I'm {me}, Rookery's convnet engine. Type !help for my commands."
+  goodbye_spectators: "Thanks for watching."
 
 correspondence:
   move_time: 30 # Seconds.

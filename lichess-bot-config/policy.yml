@@ -11,6 +11,14 @@ engine:
   uci_options:
     MatchOpponent: false # With true, it plays at each opponent's own rating.
     Move Overhead: 100 # Milliseconds.
+    # OwnBook: true
+    # BookFile: "./engines/book.bin" # A Polyglot book.
+    # BookDepth: 6 # Moves. A long book would hide its own play.
+  draw_or_resign:
+    resign_enabled: true
+    resign_score: -1500 # Centipawns, for eight moves in a row. Its opponents often give a lead back.
+    resign_moves: 8
+    offer_draw_enabled: false # Without a search, a level score does not show a draw.
 
 move_overhead: 1000 # Milliseconds kept off the engine's clock for the network.
 
@@ -20,6 +28,12 @@ challenge:
   variants: [standard, fromPosition] # The network has seen no Chess960.
   time_controls: [bullet, blitz, rapid, classical, correspondence] # Lichess bars bots from ultrabullet.
   modes: [casual, rated]
+
+greeting:
+  hello: "Hi {opponent}, I'm {me}, a neural network that moves on instinct, with no search. Good luck!"
+  goodbye: "Thanks for the game."
+  hello_spectators: "I'm {me}, Rookery's policy engine. Type !help for my commands."
+  goodbye_spectators: "Thanks for watching."
 
 correspondence:
   move_time: 30 # Seconds.

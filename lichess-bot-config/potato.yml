@@ -12,6 +12,12 @@ engine:
     MaxAttempts: 5 # Fewer make it weaker.
     PanicModeThreshold: 15 # Seconds.
     Move Overhead: 100 # Milliseconds.
+    # OwnBook: true
+    # BookFile: "./engines/book.bin" # A Polyglot book.
+    # BookDepth: 6 # Moves. A long book would hide its own play.
+  draw_or_resign:
+    resign_enabled: false # Beginners come to it to practise mating.
+    offer_draw_enabled: false
 
 move_overhead: 1000 # Milliseconds kept off the engine's clock for the network.
 
@@ -21,6 +27,12 @@ challenge:
   variants: [standard, fromPosition] # Its models have never seen Chess960.
   time_controls: [bullet, blitz, rapid, classical, correspondence] # Lichess bars bots from ultrabullet.
   modes: [casual, rated]
+
+greeting:
+  hello: "Hi {opponent}, I'm {me}, a language model that is trying its best. Good luck!"
+  goodbye: "Thanks for the game."
+  hello_spectators: "I'm {me}, Rookery's potato engine. Type !help for my commands."
+  goodbye_spectators: "Thanks for watching."
 
 correspondence:
   move_time: 30 # Seconds.
