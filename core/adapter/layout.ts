@@ -17,6 +17,7 @@ import { ENCODER, ENCODING, VIEW, VIEWS, type View } from './options.ts';
 export const MODEL_FORMAT_VERSION = 1;
 
 const ENCODINGS = [...INPUT_ENCODINGS, PLANES_112];
+export const ENCODING_NAMES = ENCODINGS.map(({ name }) => name);
 
 export interface ModelInput {
   name: string;
@@ -61,8 +62,8 @@ export async function openModel(
   const pluginPath = optionValue(options, ENCODER);
   const plugin = pluginPath ? await loadPluginEncoder(host, pluginPath, options) : undefined;
   const encoding = plugin ? plugin.encodingFor(soleInput(file)) : encodingOf(file, options);
-  const input = inputOf(soleInput(file), encoding);
   if (file.metadata.has('format_version')) checkFormatVersion(file, MODEL_FORMAT_VERSION);
+  const input = inputOf(soleInput(file), encoding);
   const view = viewOf(file, encoding, options);
   const network = await loadNetwork(host, bytes, options);
   try {
@@ -74,12 +75,11 @@ export async function openModel(
 }
 
 function encodingOf(file: OnnxFile, options: OptionValues): InputEncoding {
-  const names = ENCODINGS.map(({ name }) => name);
-  const name = file.metadata.has('encoding') ? checkEncoding(file, names) : optionValue(options, ENCODING);
+  const name = file.metadata.has('encoding') ? checkEncoding(file, ENCODING_NAMES) : optionValue(options, ENCODING);
   const encoding = ENCODINGS.find((candidate) => candidate.name === name);
   if (encoding) return encoding;
   if (takesLc0Input(file)) return PLANES_112;
-  throw new UserError(`its metadata names no encoding: set the option Encoding to ${names.join(' or ')}`);
+  throw new UserError(`its metadata names no encoding: set the option Encoding to ${ENCODING_NAMES.join(' or ')}`);
 }
 
 function viewOf(file: OnnxFile, encoding: InputEncoding, options: OptionValues): View {

@@ -1,6 +1,7 @@
 /** Opens a model for the policy engine: one of ours, which scores the legal moves, or any with a dense input and a policy. */
-import { MODEL_FORMAT_VERSION, openModel } from '../../core/adapter/layout.ts';
+import { ENCODING_NAMES, MODEL_FORMAT_VERSION, openModel } from '../../core/adapter/layout.ts';
 import { NetworkEvaluator } from '../../core/adapter/network-evaluator.ts';
+import { ENCODER } from '../../core/adapter/options.ts';
 import { PLANES_112 } from '../../core/encoding/lc0.ts';
 import { MOVE_FACTS_ENCODING } from '../../core/encoding/move-facts/encoder.ts';
 import type { EngineHost } from '../../core/engine.ts';
@@ -8,10 +9,10 @@ import { UserError } from '../../core/errors.ts';
 import type { BatchEvaluator, Evaluation } from '../../core/evaluation/batch-evaluator.ts';
 import { unpackToOnnx } from '../../core/lc0/unpack.ts';
 import { loadNetwork } from '../../core/onnx/load-network.ts';
-import { checkFormatVersion, checkTensors } from '../../core/onnx/model-file.ts';
+import { checkEncoding, checkFormatVersion, checkTensors } from '../../core/onnx/model-file.ts';
 import type { Network } from '../../core/onnx/network.ts';
 import { readOnnx } from '../../core/onnx/reader.ts';
-import type { OptionValues } from '../../core/options.ts';
+import { type OptionValues, optionValue } from '../../core/options.ts';
 import { centipawnsFromChances } from '../../core/search/wdl.ts';
 import { MOVE_FACTS_INPUTS, MoveFactsEvaluator } from './move-facts-evaluator.ts';
 import { checkIsNumber } from './outputs.ts';
@@ -35,7 +36,8 @@ export async function openPolicyModel(
 ): Promise<PolicyModel> {
   const bytes = await unpackToOnnx(packed);
   const file = readOnnx(bytes);
-  if (file.metadata.get('encoding') === MOVE_FACTS_ENCODING) {
+  const isNamed = file.metadata.has('encoding') && !optionValue(options, ENCODER);
+  if (isNamed && checkEncoding(file, [MOVE_FACTS_ENCODING, ...ENCODING_NAMES]) === MOVE_FACTS_ENCODING) {
     checkFormatVersion(file, MODEL_FORMAT_VERSION);
     checkTensors(file, MOVE_FACTS_INPUTS, MOVE_FACTS_OUTPUTS);
     const network = await loadNetwork(host, bytes, options);

@@ -50,7 +50,7 @@ test('refuses a model of the wrong encoding, version or shape, by name', async (
     );
   await expectRefusal(
     move(assetPath('models/mlp.onnx')),
-    /mlp\.onnx.*(piece-square|king-zones)-\d+.*move-facts or planes-18/,
+    /mlp\.onnx.*(piece-square|king-zones)-\d+.*move-facts or planes-12/,
   );
   await expectRefusal(move(planesModel('2')), /net\.onnx.*format version/);
   await expectRefusal(move(planesModel('1')), /net\.onnx.*"planes" has shape \[batch, 18, 8, 8\]/);
