@@ -132,6 +132,11 @@ export interface EngineDefinition {
   searches: boolean;
   /** An engine that imitates people leaves this out, since perfect endings would spoil its purpose. */
   usesTablebases?: boolean;
+  /**
+   * The engine's first iterations take microseconds, and it calls `shouldStop` about every millisecond. The host may
+   * therefore pass its reports on in bursts.
+   */
+  iteratesQuickly?: boolean;
   /** The list has the engine's own options, and the standard ones that it honours. */
   options: readonly Option[];
   origin?: EngineOrigin;

@@ -57,7 +57,9 @@ function isLockedWall(position: Position): boolean {
         return false;
     }
   };
-  return position.enPassant === NO_SQUARE && occupied.every(isLocked);
+  // Flooding a piece's region is slow, and nearly every position has a pawn that can move.
+  const pawns = occupied.filter((square) => typeOf(board[square]) === PAWN);
+  return position.enPassant === NO_SQUARE && pawns.every(isLocked) && occupied.every(isLocked);
 }
 
 /**

@@ -9,6 +9,7 @@ export const mlp: EngineDefinition = {
   description: 'Alpha-beta search over material and a small network',
   searches: true,
   usesTablebases: true,
+  iteratesQuickly: true,
   options: [EVALUATOR, MODEL, PLUGIN, QUIESCENCE_DEPTH, HASH, THREADS, LIMIT_STRENGTH, ELO, SEED, ...TUNING_OPTIONS],
   create: async (options, host) => (await import('./engine.ts')).createEngine(options, host),
 };

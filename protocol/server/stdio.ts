@@ -15,6 +15,11 @@ export function serveUci(settings: SessionSettings): void {
   let isEnding = false;
   let probe: NodeJS.Timeout | undefined;
   const write = (line: string): void => {
+    // Each write wakes the client, so the lines of one turn of the event loop leave together.
+    if (process.stdout.writableCorked === 0) {
+      process.stdout.cork();
+      setImmediate(() => process.stdout.uncork());
+    }
     process.stdout.write(`${line}\n`);
     probe?.refresh();
   };

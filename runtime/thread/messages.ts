@@ -22,9 +22,9 @@ export type ToWorker =
 
 /** Each request ends in one `done` or `failed` message with its id. Loading the engine is request 0. */
 export type FromWorker =
-  | { type: 'done'; id: number; choice?: Choice }
-  | { type: 'failed'; id: number; reason: string }
-  | { type: 'report'; id: number; report: Report }
+  | { type: 'done'; id: number; reports: Report[]; choice?: Choice }
+  | { type: 'failed'; id: number; reports: Report[]; reason: string }
+  | { type: 'progress'; id: number; reports: Report[] }
   | { type: 'notice'; text: string }
   | { type: 'plugin'; path: string; isImporting: boolean };
 

@@ -125,9 +125,10 @@ export class WorkerHandle {
   /** A late message finds no open request, and is dropped. */
   private receive(message: Extract<FromWorker, { id: number }>): void {
     const request = this.open.get(message.id);
-    if (message.type !== 'report') this.open.delete(message.id);
-    if (message.type === 'report') request?.onReport?.(message.report);
-    else if (message.type === 'done') request?.resolve(message.choice);
+    for (const report of message.reports) request?.onReport?.(report);
+    if (message.type === 'progress') return;
+    this.open.delete(message.id);
+    if (message.type === 'done') request?.resolve(message.choice);
     else request?.reject(new UserError(message.reason));
   }
 

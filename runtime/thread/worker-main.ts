@@ -2,7 +2,7 @@
 
 import { on } from 'node:events';
 import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
-import type { Choice, Engine, EngineDefinition, EngineHost, ThinkContext } from '../../core/engine.ts';
+import type { Choice, Engine, EngineDefinition, EngineHost, Report, ThinkContext } from '../../core/engine.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { OptionValues } from '../../core/options.ts';
 import { createPluginEngine } from '../../core/plugin/plugin-engine.ts';
@@ -15,6 +15,14 @@ import { startHelpers } from './helper-threads.ts';
 import { CLOSE_ID, type FromWorker, LOAD_ID, SearchSignals, type ToWorker, type WorkerData } from './messages.ts';
 import { NativeGate } from './native-gate.ts';
 
+/** Waking the main thread costs more than a shallow iteration, so a quick engine's reports wait up to this long. */
+const BURST_MS = 2;
+
+/** A report waits here until it is sent, at the latest with the request's answer. */
+const unsent: Report[] = [];
+/** A plugin may hang at any moment, and its last report must then have been sent. */
+let sendsInBursts = false;
+
 function post(message: FromWorker): void {
   parentPort?.postMessage(message);
 }
@@ -25,9 +33,9 @@ function notify(text: string): void {
 
 async function answer(id: number, work: () => Promise<Choice | undefined>): Promise<void> {
   try {
-    post({ type: 'done', id, choice: await work() });
+    post({ type: 'done', id, choice: await work(), reports: unsent.splice(0) });
   } catch (error) {
-    post({ type: 'failed', id, reason: messageOf(error) });
+    post({ type: 'failed', id, reason: messageOf(error), reports: unsent.splice(0) });
   }
 }
 
@@ -41,13 +49,23 @@ async function think(
     signals.heartbeat();
     return signals.elapsedMs;
   };
+  let sentAt = performance.now();
+  const sendIfDue = (): void => {
+    if (unsent.length === 0 || (sendsInBursts && performance.now() < sentAt + BURST_MS)) return;
+    post({ type: 'progress', id, reports: unsent.splice(0) });
+    sentAt = performance.now();
+  };
   const context: ThinkContext = {
-    shouldStop: () => signals.isStopped || (now() ?? -1) >= hardMs,
+    shouldStop() {
+      sendIfDue();
+      return signals.isStopped || (now() ?? -1) >= hardMs;
+    },
     now: () => now() ?? 0,
     notify,
-    report: (report) => {
+    report(report) {
       signals.heartbeat();
-      post({ type: 'report', id, report });
+      unsent.push(report);
+      sendIfDue();
     },
   };
   return engine.think({ ...request, options: { ...request.options, ...fixedOptions } }, context);
@@ -63,6 +81,7 @@ function threadHost(data: WorkerData): EngineHost {
     helping: data.helping,
     startHelpers: (count, shared) => startHelpers(data, count, shared, notify),
     importPlugin(path) {
+      sendsInBursts = false;
       post({ type: 'plugin', path, isImporting: true });
       return host.importPlugin(path).finally(() => post({ type: 'plugin', path, isImporting: false }));
     },
@@ -78,9 +97,12 @@ export async function serveEngine(findEngine: (name: string) => EngineDefinition
   let engine!: Engine;
   await answer(LOAD_ID, async () => {
     const host = threadHost(workerData);
-    engine = await (origin?.plugin
-      ? createPluginEngine(origin.plugin, options, host)
-      : findEngine(origin?.base ?? name).create(options, host));
+    if (origin?.plugin) engine = await createPluginEngine(origin.plugin, options, host);
+    else {
+      const definition = findEngine(origin?.base ?? name);
+      sendsInBursts = definition.iteratesQuickly === true;
+      engine = await definition.create(options, host);
+    }
     if (aids?.tablebases) engine = withTablebases(engine, options, host);
     if (aids?.book) engine = withBook(engine, options, host);
     return undefined;
