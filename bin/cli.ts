@@ -17,10 +17,10 @@ import { workerCommand } from './commands/worker.ts';
 import { addCommands, type Command } from './define-command.ts';
 
 // biome-ignore format: one command a line, in the order of the help text
-const commandsFor = (defaultEngine: string): Command[] => [
+const commandsFor = (defaultEngine: string, opponent: string): Command[] => [
   uciCommand(defaultEngine),
   enginesCommand,
-  playCommand(defaultEngine),
+  playCommand(defaultEngine, opponent),
   moveCommand(defaultEngine),
   perftCommand,
   benchCommand(defaultEngine),
@@ -33,8 +33,9 @@ const commandsFor = (defaultEngine: string): Command[] => [
   licensesCommand,
 ];
 
-export async function runCli(args: readonly string[], defaultEngine: string): Promise<void> {
-  await addCommands(yargs([...args]), commandsFor(defaultEngine))
+/** `opponent` is the engine that the board offers first. */
+export async function runCli(args: readonly string[], defaultEngine: string, opponent: string): Promise<void> {
+  await addCommands(yargs([...args]), commandsFor(defaultEngine, opponent))
     .scriptName('rookery')
     .version(VERSION)
     .option('plugin', { type: 'string', describe: 'Load an evaluator or an engine from an ES module; may be repeated' })

@@ -11,16 +11,18 @@ function isSystemError(error: unknown): error is NodeJS.ErrnoException {
 }
 
 /** `first` is the default engine of all commands. It is the only difference between `rookery-mlp` and `rookery`. */
-export async function main(first: string | PackagedEngine = ENGINES[0].name): Promise<void> {
+export async function main(first?: string | PackagedEngine): Promise<void> {
   guardStdout();
   try {
-    if (typeof first !== 'string') addPackagedEngine(first);
-    const { args, engine } = await applyPlugins(process.argv.slice(2), typeof first === 'string' ? first : first.name);
+    if (typeof first === 'object') addPackagedEngine(first);
+    const own = typeof first === 'object' ? first.name : first;
+    const { args, engine } = await applyPlugins(process.argv.slice(2), own ?? ENGINES[0].name);
+    const opponent = own === undefined && engine === ENGINES[0].name ? 'human' : engine;
     // A GUI is waiting for `uciok`, so the command-line parser is not loaded for `rookery` or `rookery uci [engine]`.
     const [command = 'uci', name = engine, ...rest] = args;
     const isPlainUci = command === 'uci' && rest.length === 0 && ENGINES.some((known) => known.name === name);
     if (isPlainUci) serveUci({ engine: findEngine(name), options: {} });
-    else await (await import('./cli.ts')).runCli(args, engine);
+    else await (await import('./cli.ts')).runCli(args, engine, opponent);
   } catch (error) {
     if (isStdoutFailure(error)) return;
     if (!isUserError(error) && !isSystemError(error)) throw error;

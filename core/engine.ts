@@ -66,6 +66,8 @@ export interface Engine {
   newGame?(): void;
   /** Frees what the engine holds outside its thread. It is called between requests, and given half a second. */
   close?(): void | Promise<void>;
+  /** An engine that sets its own pace is asked even for a book's move, with only that move allowed. */
+  readonly pacesItself?: boolean;
   /** Tools that measure the engine's network use this, but never while the engine thinks. */
   readonly evaluator?: BatchEvaluator;
 }

@@ -26,6 +26,11 @@ export class Random {
     return this.uint32() / 2 ** 32;
   }
 
+  /** Draws from the standard normal distribution, by the Box-Muller transform. */
+  normal(): number {
+    return Math.sqrt(-2 * Math.log(1 - this.fraction())) * Math.cos(2 * Math.PI * this.fraction());
+  }
+
   /** Returns an integer in [0, bound). */
   below(bound: number): number {
     return Math.floor(this.fraction() * bound);

@@ -1,6 +1,7 @@
 import type { EngineDefinition } from '../core/engine.ts';
 import { quote, UserError } from '../core/errors.ts';
 import { convnet } from './convnet/definition.ts';
+import { human } from './human/definition.ts';
 import { mlp } from './mlp/definition.ts';
 import { policy } from './policy/definition.ts';
 import { potato } from './potato/definition.ts';
@@ -8,7 +9,13 @@ import { potato } from './potato/definition.ts';
 /**
  * The first engine is the default. Definitions are cheap to import, since an engine's code loads only in its `create`.
  */
-const engines: EngineDefinition[] = [mlp, policy, convnet, potato({ judge: mlp, policy })];
+const engines: EngineDefinition[] = [
+  mlp,
+  policy,
+  convnet,
+  potato({ judge: mlp, policy }),
+  human({ policy, search: mlp }),
+];
 export const ENGINES: readonly EngineDefinition[] = engines;
 
 export function findEngine(name: string): EngineDefinition {

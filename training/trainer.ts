@@ -75,6 +75,8 @@ export interface TrainingListener {
 }
 
 export interface TrainingResult extends TrainingProgress {
+  /** The measurement of the weights that the run began with. */
+  first: Measurement;
   /** The measurement of the weights that were written, which had the lowest validation loss. */
   best: Measurement;
   /** The path of the loss chart. */
@@ -201,5 +203,5 @@ export async function train(
   writeWholeFile(chart, drawLossChart(history));
   const best = history.reduce((best, next) => (next.validation.loss < best.validation.loss ? next : best));
   const { step, seconds } = history[history.length - 1];
-  return { step, seconds, best, chart };
+  return { step, seconds, first: history[0], best, chart };
 }

@@ -3,7 +3,6 @@ import * as v from 'valibot';
 import { type Game, replay } from '../../core/chess/game.ts';
 import { legalMoves } from '../../core/chess/movegen.ts';
 import { makeUci } from '../../core/chess/uci-move.ts';
-import type { Report } from '../../core/engine.ts';
 import { UserError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
 import { type EngineHandle, type LaunchSettings, newPinnedGame } from '../../jobs/engine-handle.ts';
@@ -11,7 +10,8 @@ import type { JobKind } from '../../jobs/executor.ts';
 import { count, game as gameSchema, uciMove } from '../../jobs/schemas.ts';
 import { reportedError } from '../../protocol/client/client.ts';
 import { type NamedPlayer, playerEntries, searchWithoutClock } from '../player.ts';
-import { type JudgeSpec, judgePlayer, judgeSchema, scoreMoves } from './judge.ts';
+import type { JudgedMove } from './error-sums.ts';
+import { type JudgeSpec, judgeEach, judgePlayer, judgeSchema } from './judge.ts';
 
 export const CONTENDERS = ['potato', 'model', 'nollm', 'random', 'stockfish'] as const;
 export type Contender = (typeof CONTENDERS)[number];
@@ -28,8 +28,6 @@ export interface ErrorJob {
   judge: JudgeSpec;
   seed: number;
 }
-
-export type JudgedMove = { move: string } & Pick<Report, 'score' | 'wdl'>;
 
 export interface StudyRow {
   game: Game;
@@ -60,8 +58,7 @@ export const ERROR_JOB: JobKind<ErrorJob, StudyRow> = {
       const handle = player && handles.shift();
       played.set(name, handle ? await moveOf(handle, game) : new Random(seed, position.keyHi).pick(legal));
     }
-    const lines = await scoreMoves(stockfish, game, [...played.values()]);
-    const [best, ...judged] = lines.map(({ pv, score, wdl }) => ({ move: pv[0], score, wdl }));
+    const [best, ...judged] = await judgeEach(stockfish, game, [...played.values()]);
     const moves = Object.fromEntries([...played.keys()].map((name, index) => [name, judged[index]]));
     return { game, legalMoves: legal.length, best, moves: moves as StudyRow['moves'] };
   },

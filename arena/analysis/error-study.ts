@@ -1,23 +1,22 @@
 /** Has potato and its rivals move in positions of weak players' games, and has Stockfish judge every move. */
-import { readFile } from 'node:fs/promises';
 import { type Game, gamePly } from '../../core/chess/game.ts';
 import { makeUci } from '../../core/chess/uci-move.ts';
 import { UserError } from '../../core/errors.ts';
 import type { OptionValues } from '../../core/options.ts';
 import { stampOf } from '../../data/dataset/run-identity.ts';
+import { moverRating } from '../../data/dataset/sample.ts';
 import { formatOf, readSamples } from '../../data/formats/registry.ts';
 import type { ReadOptions } from '../../data/io/entries.ts';
 import type { EngineInfo } from '../../jobs/engine-handle.ts';
-import type { Executor } from '../../jobs/executor.ts';
-import { runInOrder } from '../../jobs/in-order.ts';
 import { probeOn } from '../../jobs/probe-job.ts';
 import { fingerprintFiles } from '../../runtime/os/fingerprint.ts';
 import { PartialFile } from '../../runtime/os/partial-file.ts';
 import { namePlayer, type Player } from '../player.ts';
 import { type Contender, ERROR_JOB, type ErrorJob, type StudyRow } from './error-job.ts';
-import { historyOf, moverRating } from './history.ts';
+import { historyOf } from './history.ts';
 import { STOCKFISH } from './judge.ts';
 import { Sampler } from './sampler.ts';
+import { collectRows, type RowRun } from './saved-rows.ts';
 
 export interface StudySettings {
   files: readonly string[];
@@ -33,13 +32,7 @@ export interface StudySettings {
   seed: number;
 }
 
-export interface StudyRun extends ReadOptions {
-  executor: Executor;
-  /** This file gets a line of JSON for each position, and lets a rerun resume. */
-  output?: string;
-  force: boolean;
-  onProgress(positions: number): void;
-}
+export type StudyRun = ReadOptions & RowRun;
 
 interface HumanMove {
   game: Game;
@@ -104,22 +97,7 @@ export async function runStudy(settings: StudySettings, run: StudyRun): Promise<
   }
   const judge = { name: engines.stockfish.name, depth: settings.depth };
   const file = output ? await openOutput(output, settings, run.force, engines) : undefined;
-  try {
-    const saved = file ? await readFile(`${output}.partial`, 'utf8') : '';
-    const rows: StudyRow[] = saved
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => JSON.parse(line));
-    const remaining = (await drawPositions(settings, run)).slice(rows.length);
-    const study = (human: HumanMove): Promise<StudyRow> =>
-      executor.run(ERROR_JOB, { ...human, contenders, judge, seed: settings.seed });
-    for await (const row of runInOrder(executor, remaining, study)) {
-      await file?.append(Buffer.from(`${JSON.stringify(row)}\n`), null);
-      run.onProgress(rows.push(row));
-    }
-    await file?.finish();
-    return { judge: judge.name, rows };
-  } finally {
-    await file?.close();
-  }
+  const study = (human: HumanMove): Promise<StudyRow> =>
+    executor.run(ERROR_JOB, { ...human, contenders, judge, seed: settings.seed });
+  return { judge: judge.name, rows: await collectRows(run, file, () => drawPositions(settings, run), study) };
 }

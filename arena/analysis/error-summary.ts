@@ -1,7 +1,9 @@
 /** Compares the distribution of each contender's errors with that of the humans. */
+
+import { centipawnsOf, isSaturated, lossOf } from '../../core/evaluation/move-loss.ts';
 import { binOf, ERROR_TABLE_VERSION, type ErrorTable, LOSS_EDGES } from '../../engines/potato/error-table.ts';
-import { centipawnsOf, isSaturated, lossOf } from '../../engines/potato/loss.ts';
-import type { Contender, JudgedMove, StudyRow } from './error-job.ts';
+import type { Contender, StudyRow } from './error-job.ts';
+import { type ErrorSums, type JudgedMove, mean, sumErrors } from './error-sums.ts';
 
 export type Mover = Contender | 'human';
 
@@ -29,17 +31,12 @@ const SCALES = {
 };
 type Scale = keyof typeof SCALES;
 
-export interface MoverSummary {
+/** The random mover's `humanMoves` is the expected share. */
+export interface MoverSummary extends ErrorSums {
   mover: Mover;
-  /** This share of the moves equals the human's move. For the random mover, it is the expected share. */
-  humanMoves: number;
-  /** The loss is measured in expected score. */
-  meanLoss: number;
   /** Each scale gives a Wasserstein distance from the humans' losses. */
   distance: Record<Scale, number>;
 }
-
-const mean = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 /** Returns the mean gap between values of the same rank. The two samples must have the same size. */
 export function wassersteinDistance(first: readonly number[], second: readonly number[]): number {
@@ -61,12 +58,8 @@ export function summarise(rows: readonly StudyRow[]): MoverSummary[] {
       wassersteinDistance(lossesOf(rows, mover, scale), lossesOf(rows, 'human', scale));
     return {
       mover,
-      humanMoves: mean(
-        rows.map(({ moves, legalMoves }) =>
-          mover === 'random' ? 1 / legalMoves : Number(moves[mover]?.move === moves.human.move),
-        ),
-      ),
-      meanLoss: mean(lossesOf(rows, mover)),
+      ...sumErrors(rows.map(({ best, moves }) => ({ best, human: moves.human, played: moves[mover] as JudgedMove }))),
+      ...(mover === 'random' && { humanMoves: mean(rows.map(({ legalMoves }) => 1 / legalMoves)) }),
       distance: {
         expectedScore: distanceOn('expectedScore'),
         stockfishWdl: distanceOn('stockfishWdl'),

@@ -1,12 +1,10 @@
-/** Recovers the moves and the mover's rating for a position that was read from a file. */
+/** Recovers the moves of a position that was read from a file. */
 
 import { makeFen } from '../../core/chess/fen.ts';
 import type { Game } from '../../core/chess/game.ts';
 import { type Move, NO_MOVE } from '../../core/chess/move.ts';
-import { WHITE } from '../../core/chess/pieces.ts';
 import type { Position } from '../../core/chess/position.ts';
 import { makeUci } from '../../core/chess/uci-move.ts';
-import type { Sample } from '../../data/dataset/sample.ts';
 
 /** Returns the game that led to a position. UCI has no null move, so the game starts after the last one. */
 export function historyOf(position: Position): Game {
@@ -19,8 +17,4 @@ export function historyOf(position: Position): Game {
   for (const move of moves.reverse()) position.play(move);
   const { chess960 } = position;
   return { fen, moves: moves.map((move) => makeUci(move, chess960)), chess960 };
-}
-
-export function moverRating({ position, whiteRating, blackRating }: Sample): number | undefined {
-  return position.side === WHITE ? whiteRating : blackRating;
 }

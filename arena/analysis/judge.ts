@@ -12,6 +12,7 @@ import { probeOn } from '../../jobs/probe-job.ts';
 import { count, game as gameSchema, uciMove } from '../../jobs/schemas.ts';
 import type { NamedPlayer } from '../player.ts';
 import { scoreOfElo } from '../stats/elo.ts';
+import type { JudgedMove } from './error-sums.ts';
 
 /** Scores, including mates, are clamped to this, so that one move in a decided game cannot swamp a mean. */
 const MAX_CP = 1000;
@@ -73,6 +74,15 @@ export function scoreMoves(stockfish: EngineHandle<NamedPlayer>, game: Game, mov
     return [{ pv: [move], score, wdl, depth, nodes }];
   };
   return appraiseEach({ appraise }, game, moves, stockfish.spec.limits.depth as number);
+}
+
+/** Returns the best move and then the given ones, each with its score. */
+export async function judgeEach(
+  stockfish: EngineHandle<NamedPlayer>,
+  game: Game,
+  moves: string[],
+): Promise<JudgedMove[]> {
+  return (await scoreMoves(stockfish, game, moves)).map(({ pv, score, wdl }) => ({ move: pv[0], score, wdl }));
 }
 
 /** The move must be legal. */

@@ -15,6 +15,10 @@ export function bandNames(edges: BandEdges): string[] {
   return [`under ${edges[0]}`, ...inner, `${edges.at(-1)} and up`];
 }
 
+export function bandIndexOf(rating: number, edges: BandEdges): number {
+  return edges.filter((edge) => rating >= edge).length;
+}
+
 export function bandOf(rating: number, edges: BandEdges): string {
-  return bandNames(edges)[edges.filter((edge) => rating >= edge).length];
+  return bandNames(edges)[bandIndexOf(rating, edges)];
 }

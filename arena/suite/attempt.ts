@@ -8,13 +8,21 @@ import type { Score } from '../../core/engine.ts';
 import { quote, UserError } from '../../core/errors.ts';
 import { type EngineHandle, newPinnedGame } from '../../jobs/engine-handle.ts';
 import type { JobKind } from '../../jobs/executor.ts';
-import { count, game as gameSchema, uciMove } from '../../jobs/schemas.ts';
+import { game as gameSchema, uciMove } from '../../jobs/schemas.ts';
 import type { WorkerSlot } from '../../jobs/worker-slot.ts';
 import type { UciClient } from '../../protocol/client/client.ts';
 import { reportedError } from '../../protocol/client/client.ts';
 import { EngineFailure } from '../../protocol/client/engine-process.ts';
 import { type JudgeSpec, judgeMove, judgePlayer, judgeSchema, type Verdict } from '../analysis/judge.ts';
-import { type NamedPlayer, type Player, playerEntries, searchWithoutClock } from '../player.ts';
+import {
+  acquireAtLevel,
+  type Level,
+  levelSchema,
+  type NamedPlayer,
+  type Player,
+  playerEntries,
+  searchWithoutClock,
+} from '../player.ts';
 import type { Goal } from './problems.ts';
 
 export interface Attempt {
@@ -38,11 +46,8 @@ interface Answer {
 
 class IllegalAnswer extends UserError {}
 
-export type Level = { UCI_LimitStrength?: boolean; UCI_Elo?: number };
-
 export interface AttemptJob {
   player: NamedPlayer;
-  /** These options are set for this problem only. They are empty unless the suite matches each problem's rating. */
   level: Level;
   game: Game;
   goal: Goal;
@@ -66,7 +71,7 @@ export const ATTEMPT_JOB: JobKind<AttemptJob, Attempt> = {
   name: 'attempt',
   schema: v.strictObject({
     player: v.strictObject(playerEntries),
-    level: v.strictObject({ UCI_LimitStrength: v.optional(v.boolean()), UCI_Elo: v.optional(count) }),
+    level: levelSchema,
     game: gameSchema,
     goal: goalSchema,
     judge: v.optional(judgeSchema),
@@ -76,11 +81,7 @@ export const ATTEMPT_JOB: JobKind<AttemptJob, Attempt> = {
 
 /** An engine that hangs, crashes or plays an illegal move fails the problem, and the job still succeeds. */
 async function attempt({ player, level, game, goal, judge }: AttemptJob, slot: WorkerSlot): Promise<Attempt> {
-  // The level is set after the engine has started, so the allowlist would not otherwise see it.
-  slot.launch.allowlist?.({ engine: player.engine, options: level });
-  // A level stays set in the process. The extra field keeps the slot from reusing that process for another kind of run.
-  const spec = { ...player, hasLevel: level.UCI_LimitStrength !== undefined || level.UCI_Elo !== undefined };
-  const [handle, stockfish] = await slot.acquire<NamedPlayer>([spec, ...(judge ? [judgePlayer(judge)] : [])]);
+  const [handle, stockfish] = await acquireAtLevel(slot, player, level, judge ? [judgePlayer(judge)] : []);
   let answer: Answer;
   let solved: boolean;
   try {

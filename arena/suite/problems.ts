@@ -8,6 +8,7 @@ import type { Position } from '../../core/chess/position.ts';
 import { makeUci } from '../../core/chess/uci-move.ts';
 import { UserError } from '../../core/errors.ts';
 import type { Sample } from '../../data/dataset/sample.ts';
+import { moverRating } from '../../data/dataset/sample.ts';
 import { csvEntries } from '../../data/formats/csv.ts';
 import { type EpdRecord, epdEntries } from '../../data/formats/epd.ts';
 import { isPuzzle, parsePuzzle } from '../../data/formats/puzzles.ts';
@@ -16,7 +17,7 @@ import { type Entry, type ReadOptions, readEntries } from '../../data/io/entries
 import type { Row } from '../../data/table/columns.ts';
 import { listOf, parseMove } from '../../data/table/fields.ts';
 import { samplesOfRow } from '../../data/table/rows.ts';
-import { historyOf, moverRating } from '../analysis/history.ts';
+import { historyOf } from '../analysis/history.ts';
 
 /** A goal says which answers are right. Moves are in UCI notation. */
 export type Goal =

@@ -12,7 +12,8 @@ import { withInterrupt } from '../interrupt.ts';
 /** 7665 spells ROOK on a telephone's keys. Browsers keep saved games by port, so the default must never change. */
 const DEFAULT_PORT = 7665;
 
-export const playCommand = (defaultEngine: string): Command =>
+/** `opponent` is offered first, unless options are given, which are for the default engine. */
+export const playCommand = (defaultEngine: string, opponent: string): Command =>
   defineCommand(
     'play',
     'Open a board in the browser, to play, watch, solve puzzles and edit datasets',
@@ -20,11 +21,14 @@ export const playCommand = (defaultEngine: string): Command =>
       parser.options({
         port: { ...integerFlag('port', 'Port on 127.0.0.1; 0 takes any free one', 0, 65_535), default: DEFAULT_PORT },
         open: { type: 'boolean', default: true, describe: 'Start the browser; --no-open only prints the address' },
-        engine: { ...textFlag('The engine to offer first, and that --option is for'), default: defaultEngine },
+        engine: {
+          ...textFlag('The engine to offer first, and that --option is for'),
+          defaultDescription: opponent === defaultEngine ? opponent : `${opponent}; ${defaultEngine} with --option`,
+        },
         option: optionFlag,
       }),
     async (args) => {
-      const first = findEngine(args.engine);
+      const first = findEngine(args.engine ?? (args.option.length > 0 ? defaultEngine : opponent));
       const engines = [first, ...ENGINES.filter((engine) => engine !== first)].map((engine) => {
         const presets = engine === first ? parseAssignments(allOptions(engine), args.option) : {};
         return { descriptor: describeEngine(engine, availableParallelism(), presets), presets };

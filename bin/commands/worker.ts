@@ -1,5 +1,6 @@
 import { ERROR_JOB } from '../../arena/analysis/error-job.ts';
 import { BEST_MOVE_JOB, JUDGE_JOB } from '../../arena/analysis/judge.ts';
+import { LIKENESS_JOB } from '../../arena/analysis/likeness-job.ts';
 import { GAME_JOB } from '../../arena/match/game-job.ts';
 import { ATTEMPT_JOB } from '../../arena/suite/attempt.ts';
 import { PAIR_JOB } from '../../arena/tune/pair-job.ts';
@@ -46,6 +47,7 @@ export const workerCommand = defineCommand(
       JUDGE_JOB,
       BEST_MOVE_JOB,
       ERROR_JOB,
+      LIKENESS_JOB,
       LABEL_JOB,
       GENERATE_JOB,
       CURATE_JOB,

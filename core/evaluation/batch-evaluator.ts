@@ -1,6 +1,7 @@
 /** This interface is for evaluators that are fast only on many positions at once, such as neural networks. */
 import type { Move } from '../chess/move.ts';
 import type { Position } from '../chess/position.ts';
+import type { Clock } from '../clock.ts';
 
 /** The chances of a win, a draw and a loss are for the side to move, in thousandths. */
 export type Wdl = [win: number, draw: number, loss: number];
@@ -14,8 +15,19 @@ export interface EvaluationContext {
   moves?: readonly Move[];
   /** The evaluator imitates a player of this rating. Without a rating, the evaluator does its best. */
   rating?: number;
+  /** The player that is imitated has this much time. */
+  clock?: Clock;
   /** If true, the evaluation has `unmasked`, where the network allows. */
   wantsUnmasked?: boolean;
+}
+
+/** Describes how far a person's `logTime` for a move lies from `usualLogTime`. */
+export interface ThinkTime {
+  /** This is the mean for a move that was certain to be played. */
+  mean: number;
+  /** The mean grows by this times -ln(the move's probability). */
+  perSurprise: number;
+  deviation: number;
 }
 
 /** An evaluation is from the view of the side to move. */
@@ -26,6 +38,7 @@ export interface Evaluation {
   wdl?: Wdl;
   /** Each of the context's moves has a probability here. The probabilities add up to 1. */
   priors?: Float32Array;
+  thinkTime?: ThinkTime;
   /**
    * A network that also scores illegal moves reports the legal moves' total probability, and whether its top move is
    * legal.

@@ -42,8 +42,10 @@ export function withBook(engine: Engine, options: OptionValues, { files, notify 
         complain(error);
       }
       if (!move) return engine.think(request, context);
-      // The move gets no score, since clients would resign, offer draws and adjudicate by it.
       notify(`book move ${move}`);
+      if (engine.pacesItself)
+        return engine.think({ ...request, limits: { ...request.limits, searchMoves: [move] } }, context);
+      // The move gets no score, since clients would resign, offer draws and adjudicate by it.
       return { move };
     },
     async close() {

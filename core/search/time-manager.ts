@@ -1,4 +1,5 @@
-import { type Color, WHITE } from '../chess/pieces.ts';
+import type { Color } from '../chess/pieces.ts';
+import { clockOf } from '../clock.ts';
 import type { Limits } from '../limits.ts';
 import { tunable } from './alpha-beta/tunable.ts';
 
@@ -62,19 +63,15 @@ export function budgetTime(limits: Limits, side: Color, overheadMs: number, spen
     const marginMs = Math.min(overheadMs, moveTimeMs / 2);
     limitTo(moveTimeMs - marginMs, marginMs);
   }
-  if (hasClock(limits)) {
-    const [ours, theirs, incrementMs = 0] =
-      side === WHITE
-        ? [limits.whiteTimeMs, limits.blackTimeMs, limits.whiteIncrementMs]
-        : [limits.blackTimeMs, limits.whiteTimeMs, limits.blackIncrementMs];
-    // With only the opponent's clock given, that is the best guess at ours.
-    const clockMs = Math.max(0, (ours ?? theirs ?? 0) - spentMs);
+  const clock = clockOf(limits, side);
+  if (clock) {
+    const clockMs = Math.max(0, clock.ownMs - spentMs);
     const marginMs = Math.min(overheadMs, clockMs);
     // The increment comes only after the move: it raises the share, but never what is usable.
     const usableMs = clockMs - marginMs;
     const movesLeft =
       limits.movesToGo && limits.movesToGo > 0 ? Math.min(limits.movesToGo, PLANNING_HORIZON) : PLANNING_HORIZON;
-    const shareMs = usableMs / movesLeft + INCREMENT_SHARE * Math.max(0, incrementMs);
+    const shareMs = usableMs / movesLeft + INCREMENT_SHARE * clock.incrementMs;
     const reserveMs = RESERVE_OVERHEADS * overheadMs;
     const lowClockScale = usableMs < reserveMs ? usableMs / reserveMs : 1;
     const hardMs =

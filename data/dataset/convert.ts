@@ -1,5 +1,6 @@
 import { UserError } from '../../core/errors.ts';
 import type { Fingerprints } from '../../runtime/os/fingerprint.ts';
+import { findPlayer } from './find-player.ts';
 import { type Cursor, type DatasetOptions, readDataset, START } from './reader.ts';
 import { identifyRun } from './run-identity.ts';
 import { DatasetWriter, labelsOf, type Output, type Written } from './writer.ts';
@@ -29,6 +30,7 @@ export async function transfer(
     const { skipped } = await fill(writer);
     if (writer.positions > 0) return { ...(await writer.finish()), skipped };
     await writer.discard();
+    if (reading.player !== undefined) await findPlayer(inputs, reading.player);
     throw new UserError(
       `no position is left of ${inputs.join(', ')}: the games have no moves, or the filters pass none`,
     );

@@ -1,6 +1,8 @@
 /** The record that every reader yields and every writer takes. */
 import type { Move } from '../../core/chess/move.ts';
+import { WHITE } from '../../core/chess/pieces.ts';
 import { Position } from '../../core/chess/position.ts';
+import type { Clock } from '../../core/clock.ts';
 import type { Score } from '../../core/engine.ts';
 import { CENTIPAWNS_PER_VALUE } from '../../core/search/score.ts';
 
@@ -31,6 +33,13 @@ export interface Labels {
   game: number;
 }
 
+/** A move's timing is worked out from a game's `%clk` comments. */
+export interface Timing {
+  /** The clocks stood so before the move. */
+  clock: Clock;
+  spentMs: number;
+}
+
 export interface Sample extends Labels {
   /**
    * The samples of a game share one position, which has the history and changes as iteration goes on. Use `copySample`
@@ -39,6 +48,9 @@ export interface Sample extends Labels {
   position: Position;
   /** The PGN comment that follows the move. */
   comment?: string;
+  timing?: Timing;
+  /** A PGN tag gives the mover this name. */
+  player?: string;
 }
 
 export const MATE_SCORE = 32_000;
@@ -52,6 +64,10 @@ const CENTIPAWNS_PER_MATING_MOVE = 200;
 /** The copy has a position of its own, without the history. */
 export function copySample(sample: Sample): Sample {
   return { ...sample, position: new Position().load(sample.position.toSetup()) };
+}
+
+export function moverRating({ position, whiteRating, blackRating }: Sample): number | undefined {
+  return position.side === WHITE ? whiteRating : blackRating;
 }
 
 function clampCentipawns(centipawns: number): number {

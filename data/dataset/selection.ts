@@ -5,6 +5,7 @@ import { Position } from '../../core/chess/position.ts';
 import { mirrorMove, mirrorSetup } from '../../core/encoding/mirror.ts';
 import { Random } from '../../core/random.ts';
 import { type Speed, speedOf } from '../table/time-control.ts';
+import { isNamed } from './player-names.ts';
 import { copySample, type Sample } from './sample.ts';
 
 export const PHASES = ['opening', 'middlegame', 'endgame'] as const;
@@ -14,6 +15,8 @@ export interface Selection {
   /** Both players must be rated within the bounds. */
   minRating?: number;
   maxRating?: number;
+  /** Only the moves of the player with this name are kept. */
+  player?: string;
   speeds?: readonly Speed[];
   phases?: readonly Phase[];
   /** Leaves out this many plies at the start of a game. */
@@ -41,10 +44,12 @@ export function phaseOf(position: Position): Phase {
 export function filterFor(selection: Selection): ((sample: Sample) => boolean) | undefined {
   const { minRating, maxRating, speeds, phases, skipPlies } = selection;
   const needsRating = (minRating ?? maxRating) !== undefined;
-  if (!needsRating && !speeds && !phases && !skipPlies) return undefined;
+  const isPlayer = selection.player === undefined ? undefined : isNamed(selection.player);
+  if (!needsRating && !speeds && !phases && !skipPlies && !isPlayer) return undefined;
   const isRated = (rating?: number): boolean =>
     rating !== undefined && rating >= (minRating ?? 0) && rating <= (maxRating ?? Infinity);
-  return ({ position, whiteRating, blackRating, timeControl }) =>
+  return ({ position, whiteRating, blackRating, timeControl, player }) =>
+    (!isPlayer || isPlayer(player)) &&
     (!needsRating || (isRated(whiteRating) && isRated(blackRating))) &&
     gamePly(position) >= (skipPlies ?? 0) &&
     (!speeds || speeds.includes(speedOf(timeControl))) &&

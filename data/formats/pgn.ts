@@ -4,11 +4,11 @@ import { type PgnGame, PgnParser } from '../../core/chess/pgn-parser.ts';
 import { type ReplayedGame, replayPgn } from '../../core/chess/pgn-replay.ts';
 import type { Position } from '../../core/chess/position.ts';
 import { toHalfWidth } from '../../core/chess/typography.ts';
-import { flipFor, packScore, type Sample } from '../dataset/sample.ts';
+import { flipFor, packScore, type Sample, type Timing } from '../dataset/sample.ts';
 import { type Entry, type ReadOptions, readEntries } from '../io/entries.ts';
 import { readLines } from '../io/lines.ts';
 import { attempt, parseRating } from '../table/fields.ts';
-import { standardTimeControl } from '../table/time-control.ts';
+import { incrementOf, standardTimeControl } from '../table/time-control.ts';
 
 const EVAL = /\[%eval\s+(#?)([+-]?\d+(?:\.\d*)?|[+-]?\.\d+)/;
 const CLOCK = /\[%clk\s+(?:(\d+):)?(\d+):(\d+(?:\.\d+)?)/;
@@ -54,6 +54,19 @@ function clockIn(comment: string | undefined): number | undefined {
   return match ? 3600 * Number(match[1] ?? 0) + 60 * Number(match[2]) + Number(match[3]) : undefined;
 }
 
+/** `clocks` has the seconds that each ply left to its mover. A side's first move has no timing, as it is often free. */
+function timingAt(clocks: readonly (number | undefined)[], ply: number, increment?: number): Timing | undefined {
+  const [own, opponent, after] = [clocks[ply - 2], clocks[ply - 1], clocks[ply]];
+  if (own === undefined || opponent === undefined || after === undefined || increment === undefined) return undefined;
+  const spent = own + increment - after;
+  // Rounding can lose a second. More than that is time that the opponent gave.
+  if (spent < -1) return undefined;
+  const [ownMs, opponentMs, incrementMs, spentMs] = [own, opponent, increment, Math.max(0, spent)].map((seconds) =>
+    Math.round(1000 * seconds),
+  );
+  return { clock: { ownMs, opponentMs, incrementMs }, spentMs };
+}
+
 /** Makes one sample for each move played. Each iteration over the result replays the game from its start. */
 export function samplesOfGame(played: ReplayedGame, game: number): Iterable<Sample> {
   const { tags, comments, position, moves, result } = played;
@@ -66,6 +79,9 @@ export function samplesOfGame(played: ReplayedGame, game: number): Iterable<Samp
         .replace(/^\?$/, ''),
     ) || undefined;
   const hasComments = comments.size > 0;
+  const clocks = hasComments ? moves.map((_, ply) => clockIn(comments.get(ply + 1))) : [];
+  const increment = incrementOf(timeControl);
+  const players = [tags.get('White'), tags.get('Black')];
   return {
     *[Symbol.iterator]() {
       while (position.ply > 0) position.undo();
@@ -77,8 +93,22 @@ export function samplesOfGame(played: ReplayedGame, game: number): Iterable<Samp
         }
         const score = hasComments ? scoreIn(comments.get(ply), position) : undefined;
         const comment = hasComments ? comments.get(ply + 1) : undefined;
-        const clock = clockIn(comment);
-        yield { position, move, score, result, whiteRating, blackRating, timeControl, clock, game, comment };
+        const timing = hasComments ? timingAt(clocks, ply, increment) : undefined;
+        const [clock, player] = [clocks[ply], players[position.side]];
+        yield {
+          position,
+          move,
+          score,
+          result,
+          whiteRating,
+          blackRating,
+          timeControl,
+          clock,
+          game,
+          comment,
+          timing,
+          player,
+        };
         position.play(move);
       }
     },

@@ -24,6 +24,12 @@ function secondsFor40Moves(timeControl: string): number | undefined {
   return perMove ? 40 * Number(perMove[1]) : undefined;
 }
 
+/** Gives the seconds that each move adds, unless the time control has periods or is unknown. */
+export function incrementOf(timeControl = ''): number | undefined {
+  const period = FIRST_PERIOD.exec(timeControl);
+  return period && !period[1] && !timeControl.includes(':') ? Number(period[3] ?? 0) : undefined;
+}
+
 /** Classifies a time control as Lichess does, by the seconds that 40 moves may take. */
 export function speedOf(timeControl = ''): Speed {
   if (timeControl === '-') return 'correspondence';

@@ -1,8 +1,9 @@
 import { ENCODER, ENCODING, VIEW } from '../../core/adapter/options.ts';
 import type { EngineDefinition } from '../../core/engine.ts';
+import { MATCH_OPPONENT, OPPONENT, SEED } from '../../core/imitation.ts';
 import { DEVICE } from '../../core/onnx/load-network.ts';
 import { THREADS } from '../../core/standard-options.ts';
-import { ELO, LIMIT_STRENGTH, MATCH_OPPONENT, MODEL, OPPONENT, SEED, TEMPERATURE } from './options.ts';
+import { ELO, LIMIT_STRENGTH, MODEL, TEMPERATURE } from './options.ts';
 
 export const policy: EngineDefinition = {
   name: 'policy',

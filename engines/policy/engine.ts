@@ -3,17 +3,18 @@ import { NEW_GAME, replay } from '../../core/chess/game.ts';
 import { legalMoves } from '../../core/chess/movegen.ts';
 import { outcomeOf } from '../../core/chess/outcome.ts';
 import { makeUci, parseUci } from '../../core/chess/uci-move.ts';
+import { clockOf } from '../../core/clock.ts';
 import type { Choice, Engine, EngineHost, ThinkContext, ThinkRequest, Wdl } from '../../core/engine.ts';
+import { randomForMove } from '../../core/imitation.ts';
 import { loadModel } from '../../core/onnx/model-file.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
-import { Random } from '../../core/random.ts';
 import { makeContext, makeRequest } from '../../core/request.ts';
 import { BOARD_ASSET } from '../../core/search/alpha-beta/board.ts';
 import { isMate, toScore } from '../../core/search/score.ts';
 import { type Candidate, sample, shortlist, towardsMate, withoutDraws } from './choose.ts';
 import { levelOf } from './level.ts';
 import { openPolicyModel, type PolicyModel } from './model.ts';
-import { MODEL, SEED } from './options.ts';
+import { MODEL } from './options.ts';
 import { MoveScorer } from './score.ts';
 
 const SHIPPED_MODEL = 'models/policy.onnx';
@@ -41,7 +42,8 @@ async function think(
   const position = replay(game);
   const moves = legalMoves(position);
   const { rating, temperature = playsTopMove ? 0 : undefined } = levelOf(options);
-  evaluator.add(position, { moves, rating });
+  // Best play is not hurried by the clock, as people are.
+  evaluator.add(position, { moves, rating, clock: rating === undefined ? undefined : clockOf(limits, position.side) });
   const [{ centipawns, wdl, priors = [] }] = await evaluator.run();
 
   const allowed = limits.searchMoves?.map((text) => parseUci(position, text));
@@ -53,8 +55,7 @@ async function think(
   const isFullStrength = rating === undefined;
   const undrawn = playsTopMove ? ranked : withoutDraws(position, ranked, scorer, isFullStrength);
   const playable = isFullStrength && !playsTopMove ? towardsMate(position, undrawn) : undrawn;
-  const seed = optionValue(options, SEED) || Math.floor(Math.random() * 2 ** 32);
-  const random = new Random(seed, position.keyLo, position.keyHi, position.ply);
+  const random = randomForMove(options, position);
   const chosen =
     temperature === undefined
       ? random.pick(shortlist(playable, position.fullmoveNumber))

@@ -1,6 +1,8 @@
 /** A level sets the rating that the engine imitates, and the temperature at which it samples moves. */
+
+import { matchedRating } from '../../core/imitation.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
-import { ELO, LIMIT_STRENGTH, MATCH_OPPONENT, OPPONENT, TEMPERATURE } from './options.ts';
+import { ELO, LIMIT_STRENGTH, TEMPERATURE } from './options.ts';
 
 export interface Level {
   /** Without a rating, the engine plays its best. */
@@ -31,15 +33,9 @@ function temperatureFor(rating: number): number {
   return low.temperature + ((high.temperature - low.temperature) * (rating - low.rating)) / (high.rating - low.rating);
 }
 
-/** The rating is the second word of `UCI_Opponent`, and is `none` or 0 when unknown. */
-function opponentRating(opponent: string): number | undefined {
-  const rating = Number(opponent.trim().split(/\s+/)[1]);
-  return rating > 0 ? Math.max(ELO.min, Math.min(ELO.max, rating)) : undefined;
-}
-
 export function levelOf(options: OptionValues): Level {
-  const matched = optionValue(options, MATCH_OPPONENT) ? opponentRating(optionValue(options, OPPONENT)) : undefined;
-  const rating = matched ?? (optionValue(options, LIMIT_STRENGTH) ? optionValue(options, ELO) : undefined);
+  const rating =
+    matchedRating(options, ELO) ?? (optionValue(options, LIMIT_STRENGTH) ? optionValue(options, ELO) : undefined);
   const asked = Number.parseFloat(optionValue(options, TEMPERATURE));
   if (!Number.isNaN(asked)) return { rating, temperature: asked };
   return { rating, temperature: rating === undefined ? undefined : temperatureFor(rating) };

@@ -1,5 +1,5 @@
 /** Opens a model for the policy engine: one of ours, which scores the legal moves, or any with a dense input and a policy. */
-import { ENCODING_NAMES, MODEL_FORMAT_VERSION, openModel } from '../../core/adapter/layout.ts';
+import { ENCODING_NAMES, openModel } from '../../core/adapter/layout.ts';
 import { NetworkEvaluator } from '../../core/adapter/network-evaluator.ts';
 import { ENCODER } from '../../core/adapter/options.ts';
 import { PLANES_112 } from '../../core/encoding/lc0.ts';
@@ -9,18 +9,13 @@ import { UserError } from '../../core/errors.ts';
 import type { BatchEvaluator, Evaluation } from '../../core/evaluation/batch-evaluator.ts';
 import { unpackToOnnx } from '../../core/lc0/unpack.ts';
 import { loadNetwork } from '../../core/onnx/load-network.ts';
-import { checkEncoding, checkFormatVersion, checkTensors } from '../../core/onnx/model-file.ts';
+import { checkEncoding } from '../../core/onnx/model-file.ts';
 import type { Network } from '../../core/onnx/network.ts';
 import { readOnnx } from '../../core/onnx/reader.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
 import { centipawnsFromChances } from '../../core/search/wdl.ts';
-import { MOVE_FACTS_INPUTS, MoveFactsEvaluator } from './move-facts-evaluator.ts';
+import { MoveFactsEvaluator, readLayout } from './move-facts-evaluator.ts';
 import { checkIsNumber } from './outputs.ts';
-
-const MOVE_FACTS_OUTPUTS = [
-  { name: 'policy', shape: ['moves'] },
-  { name: 'wdl', shape: ['batch', 3] },
-];
 
 export interface PolicyModel {
   evaluator: BatchEvaluator;
@@ -38,10 +33,9 @@ export async function openPolicyModel(
   const file = readOnnx(bytes);
   const isNamed = file.metadata.has('encoding') && !optionValue(options, ENCODER);
   if (isNamed && checkEncoding(file, [MOVE_FACTS_ENCODING, ...ENCODING_NAMES]) === MOVE_FACTS_ENCODING) {
-    checkFormatVersion(file, MODEL_FORMAT_VERSION);
-    checkTensors(file, MOVE_FACTS_INPUTS, MOVE_FACTS_OUTPUTS);
+    const layout = readLayout(file);
     const network = await loadNetwork(host, bytes, options);
-    return { evaluator: new MoveFactsEvaluator(network), network, playsTopMove: false };
+    return { evaluator: new MoveFactsEvaluator(network, layout), network, playsTopMove: false };
   }
   const model = await openModel(bytes, file, options, host);
   if (!model.policy) {

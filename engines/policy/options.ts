@@ -20,15 +20,6 @@ export const TEMPERATURE: StringOption = {
   form: { pattern: `^(auto|${DECIMAL_PATTERN})$`, expected: 'auto, or a number from 0 to 999 such as 0.8' },
 };
 
-export const SEED: SpinOption = {
-  name: 'Seed',
-  description: 'Makes the same game get the same move. With 0 every draw is fresh.',
-  type: 'spin',
-  default: 0,
-  min: 0,
-  max: 2 ** 31 - 1,
-};
-
 export const LIMIT_STRENGTH: CheckOption = {
   name: 'UCI_LimitStrength',
   description: 'Imitates a player rated `UCI_Elo`, and does not play its best.',
@@ -43,18 +34,4 @@ export const ELO: SpinOption = {
   default: 1500,
   min: 800,
   max: 2400,
-};
-
-export const MATCH_OPPONENT: CheckOption = {
-  name: 'MatchOpponent',
-  description: 'Imitates the rating in `UCI_Opponent`, when that has one.',
-  type: 'check',
-  default: false,
-};
-
-export const OPPONENT: StringOption = {
-  name: 'UCI_Opponent',
-  description: 'Set by the client: title, rating, `human` or `computer`, and name, such as `none 1450 human Ann`.',
-  type: 'string',
-  default: '',
 };

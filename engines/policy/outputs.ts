@@ -1,6 +1,6 @@
 /** This module reads a network's outputs, and refuses those that are not numbers. */
 import { UserError } from '../../core/errors.ts';
-import type { Evaluation } from '../../core/evaluation/batch-evaluator.ts';
+import type { Evaluation, ThinkTime } from '../../core/evaluation/batch-evaluator.ts';
 import { softmax } from '../../core/evaluation/softmax.ts';
 import { centipawnsFromChances, wdlOfChances } from '../../core/search/wdl.ts';
 
@@ -21,4 +21,10 @@ export function readValue(chances: Float32Array, row: number): Evaluation {
   const centipawns = centipawnsFromChances(win, draw, loss);
   checkIsNumber(centipawns);
   return { centipawns, wdl: wdlOfChances(win, loss) };
+}
+
+export function readThinkTime(times: Float32Array, row: number): ThinkTime {
+  const [mean, perSurprise, deviation] = times.subarray(3 * row, 3 * row + 3);
+  checkIsNumber(mean + perSurprise + deviation);
+  return { mean, perSurprise, deviation };
 }

@@ -4,6 +4,7 @@ import { WHITE } from '../../core/chess/pieces.ts';
 import type { Choice, Report, ThinkContext, ThinkRequest } from '../../core/engine.ts';
 import { messageOf } from '../../core/errors.ts';
 import { materialEvaluator } from '../../core/evaluation/material.ts';
+import { centipawnsOf, isSaturated, lossOf } from '../../core/evaluation/move-loss.ts';
 import { optionValue } from '../../core/options.ts';
 import { Random } from '../../core/random.ts';
 import { budgetTime } from '../../core/search/time-manager.ts';
@@ -12,7 +13,6 @@ import { candidateMoves } from './candidates.ts';
 import { Deadline } from './deadline.ts';
 import { acceptance, type ErrorTable } from './error-table.ts';
 import type { Judge, Question } from './judge.ts';
-import { centipawnsOf, isSaturated, lossOf } from './loss.ts';
 import {
   ENDPOINT_TIMEOUT,
   JUDGE_DEPTH,

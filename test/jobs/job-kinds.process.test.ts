@@ -114,6 +114,7 @@ testWithRedisAndStockfish('each kind of job is held to the allowlist and to its 
   const jobsWith = (spec) => ({
     attempt: { player: { ...spec, limits }, level: {}, game, goal: { kind: 'judge' } },
     errors: { game, move: 'e2e4', contenders: [{ name: 'potato', player: { ...spec, limits } }], judge, seed: 1 },
+    likeness: { player: { ...spec, limits }, level: {}, game, move: 'e2e4', judge },
     curate: {
       rules: [{ kind: 'disagreement', engine: spec, limits, minGap: 0 }],
       positions: [{ position: game, value: 0 }],

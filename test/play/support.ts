@@ -102,7 +102,7 @@ export function storedRecords(page, collection) {
 }
 
 export async function openBoard(view = 'play', options = {}) {
-  return openPage(`${(await startBoard()).url}#${view}`, options);
+  return openPage(`${(await startBoard(['--engine', 'mlp'])).url}#${view}`, options);
 }
 
 export function press(page, name) {

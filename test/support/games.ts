@@ -13,3 +13,14 @@ export function* randomGame(seed, { fen = START_FEN, plies = 200, chess960 = fal
     position.play(move);
   }
 }
+
+/** From the third ply on, the moves take 5, 22, 0 and 10 seconds. */
+export const CLOCKED_GAME = `[White "Réti, Richard"]
+[Black "ann_1"]
+[WhiteElo "1200"]
+[BlackElo "1800"]
+[TimeControl "180+2"]
+
+1. e4 {[%clk 0:03:00]} e5 {[%clk 0:03:00]} 2. Nf3 {[%clk 0:02:57]} Nc6 {[%clk 0:02:40]}
+3. Bb5 {[%clk 0:02:59]} a6 {[%clk 0:02:32]} *
+`;

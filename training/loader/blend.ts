@@ -43,7 +43,7 @@ export async function* blend(
   sources: readonly BlendSource[],
   epochs: number,
   random: Random,
-  take: (view: DataView, at: number, recordBytes: number) => boolean,
+  take: (pool: RecordPool, at: number) => boolean,
 ): AsyncGenerator<void> {
   let unfinished = sources.length;
   async function* poolsOf({ pass }: BlendSource): AsyncGenerator<RecordPool> {
@@ -77,7 +77,7 @@ export async function* blend(
         cursor.next = 0;
       }
       if (cursor.next % PREFETCHED_RECORDS === 0) prefetch(cursor);
-      if (take(cursor.pool.view, cursor.pool.offsets[cursor.next++], cursor.pool.recordBytes)) yield;
+      if (take(cursor.pool, cursor.pool.offsets[cursor.next++])) yield;
     }
   } finally {
     await Promise.all(cursors.map(({ pools }) => pools.return?.()));

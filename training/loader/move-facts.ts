@@ -2,11 +2,12 @@
 import { isLegal } from '../../core/chess/legality.ts';
 import { MAX_MOVES, type Move } from '../../core/chess/move.ts';
 import { ALL_MOVES, generateMoves } from '../../core/chess/movegen.ts';
-import { WHITE } from '../../core/chess/pieces.ts';
 import { Position } from '../../core/chess/position.ts';
 import { emptySetup } from '../../core/chess/setup.ts';
+import { logTime, usualLogTime, writeClockFacts } from '../../core/encoding/move-facts/clock.ts';
 import { HISTORY_PLIES, MOVE_FACTS_SIZES, MoveFactsEncoder } from '../../core/encoding/move-facts/encoder.ts';
 import type { Random } from '../../core/random.ts';
+import { moverRating } from '../../data/dataset/sample.ts';
 import { readGame, readLabels, readSetup } from '../../data/formats/rkd.ts';
 import { readSample } from '../../data/formats/rkd-file.ts';
 import { type BatchEncoder, tensor, writeWdl } from './tensors.ts';
@@ -18,6 +19,13 @@ export const POLICY_WIDTH = 16;
  * This share of rated positions is encoded without history, so that the network also learns to play from a bare FEN.
  */
 const SHARE_WITHOUT_HISTORY = 0.15;
+
+export interface Imitation {
+  /** In a rated position that has a distribution, such as Maia's, the distribution has this share of the target. */
+  softLabels?: number;
+  /** Every mover is taken to have this rating. */
+  rating?: number;
+}
 
 const setup = emptySetup();
 
@@ -45,11 +53,12 @@ function reachFromEarlier(
 }
 
 /** The `target` tensor holds the policy of an unrated position that has one, and otherwise the move played. */
-export function moveFactsEncoder(rows: number, random: Random): BatchEncoder {
-  const { boardSlots, boardFacts, moveSlots, moveFacts } = MOVE_FACTS_SIZES;
+export function moveFactsEncoder(rows: number, random: Random, imitation: Imitation = {}): BatchEncoder {
+  const { boardSlots, boardFacts, clockFacts, moveSlots, moveFacts } = MOVE_FACTS_SIZES;
   const encoder = new MoveFactsEncoder(rows, rows * MAX_MOVES);
   const [moveCount, rating] = [tensor(Int16Array, rows), tensor(Int16Array, rows)];
   const wdl = tensor(Float32Array, rows, 3);
+  const [clocks, thinkTime] = [tensor(Float32Array, rows, clockFacts), tensor(Float32Array, rows)];
   const target = tensor(Float32Array, rows * MAX_MOVES);
   const moves = new Int32Array(MAX_MOVES);
   const [stored, replayed] = [new Position(), new Position()];
@@ -70,19 +79,26 @@ export function moveFactsEncoder(rows: number, random: Random): BatchEncoder {
       move_count: moveCount,
       rating,
       wdl,
+      clock_facts: clocks,
+      think_time: thinkTime,
       move_features: { data: encoder.moveFeatures, shape: [rows * MAX_MOVES, moveSlots], filled },
       move_facts: { data: encoder.moveFacts, shape: [rows * MAX_MOVES, moveFacts], filled },
       target: { ...target, filled },
     },
-    encode(row, view, at, recordBytes) {
+    encode(row, { view, recordBytes, timings }, at) {
       if (row === 0) movesSoFar = 0;
       const sample = readSample(view, at, recordBytes, stored);
-      const moverRating = stored.side === WHITE ? sample.whiteRating : sample.blackRating;
-      const usesHistory = moverRating !== undefined && random.fraction() >= SHARE_WITHOUT_HISTORY;
+      const level = imitation.rating ?? moverRating(sample);
+      const usesHistory = level !== undefined && random.fraction() >= SHARE_WITHOUT_HISTORY;
       const position = usesHistory ? withHistory(view, at, recordBytes) : stored;
-      const policy = moverRating === undefined ? sample.policy : undefined;
+      const { policy = [] } = sample;
+      const policyShare = policy.length === 0 ? 0 : level === undefined ? 1 : (imitation.softLabels ?? 0);
       const shareOf = (move: Move): number =>
-        policy ? (policy.find((entry) => entry.move === move)?.probability ?? 0) : Number(move === sample.move);
+        policyShare * (policy.find((entry) => entry.move === move)?.probability ?? 0) +
+        (1 - policyShare) * Number(move === sample.move);
+      const timing = level === undefined ? undefined : timings?.get(at);
+      writeClockFacts(position, timing?.clock, clocks.data, row * clockFacts);
+      thinkTime.data[row] = timing ? logTime(timing.spentMs) - usualLogTime(timing.clock) : Number.NaN;
 
       encoder.encodeBoard(position, row);
       const count = generateMoves(position, ALL_MOVES, moves, 0);
@@ -91,7 +107,7 @@ export function moveFactsEncoder(rows: number, random: Random): BatchEncoder {
         encoder.encodeMove(position, moves[next], movesSoFar++);
       }
       moveCount.data[row] = count;
-      rating.data[row] = moverRating ?? 0;
+      rating.data[row] = level ?? 0;
       writeWdl(sample, wdl.data, 3 * row);
     },
   };

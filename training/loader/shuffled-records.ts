@@ -3,6 +3,7 @@
  * shuffled.
  */
 import { mix32, type Random } from '../../core/random.ts';
+import type { Timing } from '../../data/dataset/sample.ts';
 import { RECORD_BYTES } from '../../data/formats/rkd.ts';
 import { RkdFile } from '../../data/formats/rkd-file.ts';
 
@@ -31,6 +32,8 @@ export interface RecordPool {
   recordBytes: number;
   /** Where each record starts, in random order. */
   offsets: Uint32Array;
+  /** A record has no room for its timing, so a pool that was read from PGN keeps that here, by the record's offset. */
+  timings?: Map<number, Timing>;
 }
 
 export interface PoolSettings {

@@ -1,5 +1,5 @@
 import { INPUT_ENCODINGS } from '../../core/encoding/inputs.ts';
-import { MOVE_FACTS_ENCODING } from '../../core/encoding/move-facts/encoder.ts';
+import { HISTORY_PLIES, MOVE_FACTS_ENCODING } from '../../core/encoding/move-facts/encoder.ts';
 import { MOVE_ENCODINGS } from '../../core/encoding/move-index.ts';
 import { PIECE_SQUARE_ENCODINGS } from '../../core/encoding/piece-square.ts';
 import { UserError } from '../../core/errors.ts';
@@ -11,7 +11,7 @@ import { eraseRatings, readGame, readLabels, readPolicy, readScore } from '../..
 import type { ReadOptions } from '../../data/io/entries.ts';
 import { type BlendSource, blend, checkWeights } from './blend.ts';
 import { makeFrame } from './frames.ts';
-import { moveFactsEncoder, POLICY_WIDTH } from './move-facts.ts';
+import { type Imitation, moveFactsEncoder, POLICY_WIDTH } from './move-facts.ts';
 import { sampledRecords } from './sampled-records.ts';
 import {
   BLOCK_RECORDS,
@@ -41,7 +41,7 @@ const HAS_LABEL = {
 export type Label = keyof typeof HAS_LABEL;
 export const LABELS = Object.keys(HAS_LABEL) as Label[];
 
-export interface StreamSettings {
+export interface StreamSettings extends Imitation {
   files: readonly string[];
   /** More files, whose moves stand for best play: their positions come without ratings. */
   best?: readonly string[];
@@ -77,8 +77,10 @@ function encoderFor(settings: StreamSettings): BatchEncoder {
     if (batchSize > MAX_MOVE_FACTS_BATCH) {
       throw new UserError(`a batch of ${encoding} holds at most ${MAX_MOVE_FACTS_BATCH} positions`);
     }
-    return moveFactsEncoder(batchSize, new Random(reading.seed, -2));
+    return moveFactsEncoder(batchSize, new Random(reading.seed, -2), settings);
   }
+  if (settings.softLabels || settings.rating)
+    throw new UserError(`--soft-labels and --rating are for ${MOVE_FACTS_ENCODING}`);
   if (policyMoves > 0 ? !moves : required.includes('policy')) {
     throw new UserError('a batch with distributions needs both --moves and --policy-moves');
   }
@@ -123,7 +125,10 @@ async function poolsFor(
     for (const hasLabel of tests) if (!hasLabel(view, at, recordBytes)) return false;
     return isInSplit(readGame(view, at));
   };
-  const policyMoves = settings.encoding === MOVE_FACTS_ENCODING ? POLICY_WIDTH : settings.policyMoves;
+  const layout =
+    settings.encoding === MOVE_FACTS_ENCODING
+      ? { policyMoves: POLICY_WIDTH, historyPlies: HISTORY_PLIES }
+      : { policyMoves: settings.policyMoves, historyPlies: 0 };
   const pool = { capacity: settings.poolSize, keep };
   const formats = await Promise.all(files.map(formatOf));
   if (formats.every((format) => format === 'rkd') && !filterFor(reading) && !reading.positionsPerGame) {
@@ -140,7 +145,7 @@ async function poolsFor(
       // Every pass meets the same bad rows, so only the first reports them.
       onSkip: epoch > 0 && reading.onSkip ? () => {} : reading.onSkip,
     };
-    return sampledRecords(files, random, pool, options, policyMoves);
+    return sampledRecords(files, random, pool, options, layout);
   };
 }
 
@@ -186,8 +191,8 @@ export async function* streamBatches(settings: StreamSettings): AsyncGenerator<B
   if (encoding === MOVE_FACTS_ENCODING) required.add('move');
   const sources = await sourcesFor(settings, [...required]);
   let rows = 0;
-  const fullBatches = blend(sources, epochs, new Random(reading.seed, -1), (view, at, recordBytes) => {
-    encode(rows, view, at, recordBytes);
+  const fullBatches = blend(sources, epochs, new Random(reading.seed, -1), (pool, at) => {
+    encode(rows, pool, at);
     return ++rows === batchSize;
   });
   for await (const _ of fullBatches) {

@@ -18,12 +18,13 @@ import { withWhiteToMove } from '../../data/dataset/selection.ts';
 import { readPieceList, readResult, readScore } from '../../data/formats/rkd.ts';
 import { readSample } from '../../data/formats/rkd-file.ts';
 import type { Batch, Tensor } from './frames.ts';
+import type { RecordPool } from './shuffled-records.ts';
 
 export interface BatchEncoder {
   /** Each tensor has room for a whole batch. */
   tensors: Batch;
   /** Writes the record at `at` into a row. */
-  encode(row: number, view: DataView, at: number, recordBytes: number): void;
+  encode(row: number, pool: RecordPool, at: number): void;
 }
 
 export function tensor<Data extends Tensor['data']>(
@@ -51,7 +52,7 @@ export function pieceSquareEncoder(rows: number, encoding: PieceSquareEncoding, 
   const list = new PieceList();
   return {
     tensors: { features, material, score, ...(hasResults && { result }) },
-    encode(row, view, at) {
+    encode(row, { view }, at) {
       readPieceList(view, at, list);
       encodePieceSquares(encoding, list, features.data, row * 2 * MAX_PIECES);
       let whiteLead = 0;
@@ -84,7 +85,7 @@ export function denseEncoder(rows: number, layout: DenseLayout): BatchEncoder {
   const scratch = new Position();
   return {
     tensors: { input, turn, material, score, value, result, wdl, ratings, ...moves?.tensors },
-    encode(row, view, at, recordBytes) {
+    encode(row, { view, recordBytes }, at) {
       const stored = readSample(view, at, recordBytes, scratch);
       const sample = layout.mirror ? withWhiteToMove(stored) : stored;
       const { position } = sample;

@@ -1,13 +1,22 @@
+import { readFile } from 'node:fs/promises';
 import { MODEL_FORMAT_VERSION } from '../../core/adapter/layout.ts';
 import { PLANES_18 } from '../../core/encoding/inputs.ts';
-import { MOVE_FACTS_ENCODING, MOVE_FACTS_SIZES } from '../../core/encoding/move-facts/encoder.ts';
+import { MOVE_FACTS_ENCODING, MOVE_FACTS_SIZES, MOVE_FACTS_VERSION } from '../../core/encoding/move-facts/encoder.ts';
 import { MOVES_4272 } from '../../core/encoding/move-index.ts';
-import { UserError } from '../../core/errors.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
+import { checkEncoding } from '../../core/onnx/model-file.ts';
+import { readOnnx } from '../../core/onnx/reader.ts';
+import { findPlayer } from '../../data/dataset/find-player.ts';
+import { checkIsFile } from '../../data/io/compression.ts';
+import { readLayout } from '../../engines/policy/move-facts-evaluator.ts';
 import { checkWeights } from '../loader/blend.ts';
 import { POLICY_WIDTH } from '../loader/move-facts.ts';
 import type { TrainingPlan } from '../trainer.ts';
 
 export const ARCHITECTURES = ['move-facts', 'blundernet'] as const;
+export const DEFAULT_WIDTH = 128;
+/** A player whose games give no rating is tuned from the network's play at this one. */
+const USUAL_RATING = 1500;
 
 export interface PolicySettings {
   /** The moves in these files are learnt as the play of a human with the mover's rating. */
@@ -16,33 +25,78 @@ export interface PolicySettings {
   best?: readonly string[];
   weights?: readonly number[];
   arch: (typeof ARCHITECTURES)[number];
-  width: number;
+  width?: number;
   blocks?: number;
   hidden?: number;
+  /** A model file to start from also sets the width. */
+  startFrom?: string;
+  softLabels?: number;
+  /** Only this player's moves are learnt. */
+  player?: string;
+  /** Only the layers that read the clocks and predict times are trained. */
+  onlyClocks?: boolean;
 }
 
-export function planPolicy({ files, best = [], weights, arch, width, blocks, hidden }: PolicySettings): TrainingPlan {
+export async function planPolicy(given: PolicySettings): Promise<TrainingPlan> {
+  const { files, best = [], weights, arch } = given;
   checkWeights(weights, [...files, ...best]);
   const sources = [...files, ...best.map((path) => `--best=${path}`), ...(weights ? [`--weights=${weights}`] : [])];
-  const format_version = String(MODEL_FORMAT_VERSION);
-  const settings = { arch, width, best: best.length, weights };
-  if (arch === 'blundernet') {
-    const layout = [`--encoding=${PLANES_18.name}`, `--moves=${MOVES_4272.name}`, `--policy-moves=${POLICY_WIDTH}`];
-    return {
-      script: 'train_blundernet.py',
-      streams: { positions: [...sources, ...layout, '--require=move'] },
-      settings: { ...settings, blocks: blocks ?? 10, hidden: hidden ?? 1024 },
-      metadata: { encoding: PLANES_18.name, moves: MOVES_4272.name, format_version },
-      validationPositions: 4000,
-    };
+  const plan = arch === 'blundernet' ? planBlundernet(given, sources) : await planMoveFacts(given, sources);
+  return { ...plan, settings: { arch, best: best.length, weights, ...plan.settings } };
+}
+
+function planBlundernet(given: PolicySettings, sources: readonly string[]): TrainingPlan {
+  const { width = DEFAULT_WIDTH, blocks = 10, hidden = 1024 } = given;
+  if ((given.softLabels ?? given.player ?? given.onlyClocks) !== undefined) {
+    throw new UserError('--soft-labels, --player and --only-clocks are for --arch move-facts');
   }
-  if ((blocks ?? hidden) !== undefined) throw new UserError('--blocks and --hidden are for --arch blundernet');
+  const layout = [`--encoding=${PLANES_18.name}`, `--moves=${MOVES_4272.name}`, `--policy-moves=${POLICY_WIDTH}`];
+  return {
+    script: 'train_blundernet.py',
+    streams: { positions: [...sources, ...layout, '--require=move'] },
+    settings: { width, blocks, hidden },
+    metadata: { encoding: PLANES_18.name, moves: MOVES_4272.name, format_version: String(MODEL_FORMAT_VERSION) },
+    validationPositions: 4000,
+  };
+}
+
+async function planMoveFacts(given: PolicySettings, sources: readonly string[]): Promise<TrainingPlan> {
+  const { files, player, softLabels, onlyClocks } = given;
+  if ((given.blocks ?? given.hidden) !== undefined)
+    throw new UserError('--blocks and --hidden are for --arch blundernet');
+  if (onlyClocks && !given.startFrom) throw new UserError('--only-clocks needs a network to --start-from');
+  if (player !== undefined && given.best) throw new UserError("--player learns one person's moves: leave --best out");
+  const width = await widthFor(given);
+  const record = player === undefined ? undefined : await findPlayer(files, player);
+  const rating = record && (record.rating ?? USUAL_RATING);
+  const flags = Object.entries({ encoding: MOVE_FACTS_ENCODING, 'soft-labels': softLabels, player, rating });
   return {
     script: 'train_policy.py',
-    streams: { positions: [...sources, `--encoding=${MOVE_FACTS_ENCODING}`] },
-    settings,
+    streams: { positions: [...sources, ...flags.flatMap(([name, value]) => (value ? [`--${name}=${value}`] : []))] },
+    settings: { width, soft_labels: softLabels, player, only_clocks: onlyClocks },
     constants: { sizes: MOVE_FACTS_SIZES },
-    metadata: { encoding: MOVE_FACTS_ENCODING, format_version },
+    metadata: {
+      encoding: MOVE_FACTS_ENCODING,
+      format_version: String(MOVE_FACTS_VERSION),
+      ...(rating && { player_rating: String(rating) }),
+    },
+    positions: record?.moves,
     validationPositions: 20_000,
   };
+}
+
+async function widthFor({ startFrom = '', width }: PolicySettings): Promise<number> {
+  if (!/\.onnx$/i.test(startFrom)) return width ?? DEFAULT_WIDTH;
+  await checkIsFile(startFrom);
+  try {
+    const file = readOnnx(await readFile(startFrom));
+    checkEncoding(file, [MOVE_FACTS_ENCODING]);
+    readLayout(file);
+    const own = file.weights.find(({ name }) => name === 'study_rows.rows')?.shape[1];
+    if (own === undefined) throw new UserError('`rookery train policy` did not write it');
+    if ((width ?? own) !== own) throw new UserError(`it has --width ${own}`);
+    return own;
+  } catch (error) {
+    throw new UserError(`cannot start from ${startFrom}: ${messageOf(error)}`);
+  }
 }

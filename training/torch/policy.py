@@ -3,6 +3,8 @@ The policy network, in two stages. A narrow layer ("glance") scores every legal 
 rescore the likeliest few. Saved weights are keyed by these names.
 """
 
+from typing import Any, NamedTuple
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -10,6 +12,7 @@ from torch.nn import functional
 CANDIDATES = 8
 GLANCE_WIDTH = 48
 BOARD_WIDTH = 192
+PACE_WIDTH = 64
 # The logit of the padding after a position's last move.
 NO_MOVE = -1e4
 
@@ -34,8 +37,13 @@ class FactLayer(nn.Linear):
         self.register_buffer("spread", torch.ones(facts))
 
     def standardize_by(self, facts: Tensor) -> None:
-        self.mean.copy_(facts.float().mean(0))
-        self.spread.copy_(facts.float().std(0, correction=0).clamp(min=self.LEAST_SPREAD))
+        spread = facts.float().std(0, correction=0).clamp(min=self.LEAST_SPREAD)
+        # A layer that was read from a model file has its mean already, and must go on computing what it did.
+        if self.mean.any():
+            self.weight.data.mul_(spread / self.spread)
+        else:
+            self.mean.copy_(facts.float().mean(0))
+        self.spread.copy_(spread)
 
     def forward(self, facts: Tensor) -> Tensor:
         weight = self.weight / self.spread
@@ -63,6 +71,41 @@ def describe_level(rating: Tensor) -> Tensor:
     return torch.stack([level, level.relu(), 2 * is_best], 1)
 
 
+class ClockLayers(nn.Module):
+    """These layers have no effect until they are trained, and none on a position that comes without a clock."""
+
+    def __init__(self, clock_facts: int, width: int) -> None:
+        super().__init__()
+        self.to_board = nn.Linear(clock_facts, BOARD_WIDTH, bias=False)
+        # The last five inputs are the level, and two measures of how obvious the move is.
+        self.pace_input = nn.Linear(BOARD_WIDTH + width + clock_facts + 5, PACE_WIDTH)
+        self.pace_mix = nn.Linear(PACE_WIDTH + clock_facts, PACE_WIDTH)
+        self.pace_output = nn.Linear(PACE_WIDTH, 3)
+        for weights in (self.to_board.weight, self.pace_output.weight, self.pace_output.bias):
+            nn.init.zeros_(weights)
+
+    def think_time(self, seen: Tensor, clock: Tensor, logits: Tensor) -> Tensor:
+        """Returns the mean, the slope and the deviation that `ThinkTime` in core/evaluation describes."""
+        logs = logits.detach().log_softmax(1)
+        obviousness = torch.stack([logs.max(1).values.exp(), (logs.exp() * logs).sum(1)], 1)
+        hidden = self.pace_input(torch.cat([seen, clock, obviousness], 1)).relu()
+        hidden = hidden + self.pace_mix(torch.cat([hidden, clock], 1)).relu()
+        mean, slope, deviation = self.pace_output(hidden).unbind(1)
+        times = torch.stack([mean, slope, functional.softplus(deviation)], 1)
+        # No time is learnt without a clock, and the first fact tells whether there is one.
+        return torch.cat([times[:, :2] * clock[:, :1], times[:, 2:]], 1)
+
+
+class Scores(NamedTuple):
+    """Each tensor has a row for each position. The first three have a slot for each move."""
+
+    glanced: Tensor
+    logits: Tensor
+    is_move: Tensor
+    wdl_logits: Tensor
+    think_time: Tensor
+
+
 class PolicyNetwork(nn.Module):
     is_standardized: Tensor
 
@@ -87,6 +130,13 @@ class PolicyNetwork(nn.Module):
         self.compare_overview = nn.Linear(width, 2 * width)
         self.plan_rows = FeatureRows(sizes["moveFeatures"], BOARD_WIDTH, 0.01)
         self.wdl = nn.Linear(width, 3)
+        self.clock = ClockLayers(sizes["clockFacts"], width)
+        self.register_load_state_dict_pre_hook(PolicyNetwork.add_clock_layers)  # type: ignore[no-untyped-call]
+
+    def add_clock_layers(self, weights: dict[str, Tensor], *_: Any) -> None:
+        """Migrates the saved weights of a version 1 network, which had no clock layers."""
+        for name, untrained in self.clock.state_dict(prefix="clock.").items():
+            weights.setdefault(name, untrained)
 
     def standardize_by(self, board_facts: Tensor, move_facts: Tensor) -> None:
         """Sets the input scaling from the first batch that a network ever sees. Later calls do nothing."""
@@ -105,10 +155,11 @@ class PolicyNetwork(nn.Module):
         move_count: Tensor,
         move_features: Tensor,
         move_facts: Tensor,
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """Returns, for each position, the logits of both stages, a mask of the slots with a move, and WDL logits."""
+        clock_facts: Tensor,
+    ) -> Scores:
+        level = describe_level(rating.float())
         board = self.board_rows(board_features) + self.board_facts(board_facts)
-        board = (board + self.board_level(describe_level(rating.float()))).relu()
+        board = (board + self.board_level(level) + self.clock.to_board(clock_facts)).relu()
         board = board + self.board_mix(board).relu()
 
         counts = move_count.long()
@@ -124,14 +175,16 @@ class PolicyNetwork(nn.Module):
 
         chosen = glanced.topk(CANDIDATES, 1).indices
         candidates = places.gather(1, chosen).flatten()
-        gains, wdl = self.study(
+        gains, overview = self.study(
             board, *(moves.index_select(0, candidates) for moves in (move_features, move_facts, glance))
         )
         is_chosen = (chosen[:, :, None] == slots).float()
-        return glanced, glanced + (is_chosen * gains[:, :, None]).sum(1), is_move, wdl
+        logits = glanced + (is_chosen * gains[:, :, None]).sum(1)
+        think_time = self.clock.think_time(torch.cat([board, overview, level], 1), clock_facts, logits)
+        return Scores(glanced, logits, is_move, self.wdl(overview), think_time)
 
     def study(self, board: Tensor, features: Tensor, facts: Tensor, glance: Tensor) -> tuple[Tensor, Tensor]:
-        """Returns the amount to add to each candidate's logit, and the WDL logits."""
+        """Returns the amount to add to each candidate's logit, and a summary of the position."""
         width = self.compare.in_features
         bias, gate = self.study_board(board)[:, None].chunk(2, 2)
         rows = self.study_rows(features).view(-1, CANDIDATES, width)
@@ -142,9 +195,9 @@ class PolicyNetwork(nn.Module):
         moves = moves + (self.compare(moves) + bias).relu()
         plans = self.plan_rows(features).view(-1, CANDIDATES, BOARD_WIDTH)
         gains = (moves * query).sum(2) / width**0.5 + (plans * board[:, None]).sum(2) / BOARD_WIDTH**0.5
-        return gains, self.wdl(overview)
+        return gains, overview
 
-    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor]:
-        """Returns a logit for each move, in the order given, and each position's WDL probabilities."""
-        _, logits, is_move, wdl = self.score(*inputs)
-        return logits[is_move], wdl.softmax(1)
+    def forward(self, *inputs: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+        """Returns a logit for each move, in the order given, and each position's WDL probabilities and think time."""
+        scores = self.score(*inputs)
+        return scores.logits[scores.is_move], scores.wdl_logits.softmax(1), scores.think_time

@@ -112,7 +112,7 @@ class Trainer:
 
     def restore(self, saved: dict[str, Any]) -> None:
         self.recipe.network.load_state_dict(saved["network"])
-        for optimizer, state in zip(self.recipe.optimizers, saved["optimizers"], strict=True):
+        for optimizer, state in zip(self.recipe.optimizers, saved["optimizers"], strict=False):
             optimizer.load_state_dict(state)
         self.step, self.seconds, self.history = saved["step"], saved["seconds"], saved["history"]
         self.best_loss, self.best_weights = saved["best_loss"], saved["best_weights"]

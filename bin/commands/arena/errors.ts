@@ -1,5 +1,3 @@
-import { mkdirSync } from 'node:fs';
-import { dirname } from 'node:path';
 import { CONTENDERS } from '../../../arena/analysis/error-job.ts';
 import { runStudy } from '../../../arena/analysis/error-study.ts';
 import { MOVER_NAMES, type MoverSummary, makeErrorTable, summarise } from '../../../arena/analysis/error-summary.ts';
@@ -7,14 +5,13 @@ import type { SummaryRow } from '../../../arena/report/summary-rows.ts';
 import { UserError } from '../../../core/errors.ts';
 import { JUDGE_DEPTH } from '../../../engines/potato/options.ts';
 import { writeWholeFile } from '../../../runtime/os/output.ts';
-import { refuseToReplace } from '../../../runtime/os/partial-file.ts';
 import { defineCommand } from '../../define-command.ts';
 import { executorFlags, QUEUED_JOBS, withExecutor } from '../../executor-flags.ts';
 import { forceFlag, integerFlag, jsonFlag, optionFlag, optionsOf, seedFlag, textFlag } from '../../flags.ts';
 import { withProgress } from '../../progress.ts';
 import { listFlag } from '../data/dataset-flags.ts';
 import { logSkip, printResult } from './print.ts';
-import { refuseToShare } from './report.ts';
+import { prepareOutputs } from './report.ts';
 
 function describe({ mover, humanMoves, meanLoss, distance }: MoverSummary): SummaryRow {
   const loss = `mean loss ${meanLoss.toFixed(4)}`;
@@ -55,12 +52,7 @@ export const errorsCommand = defineCommand(
     if (table && !(contenders.includes('model') && contenders.includes('random'))) {
       throw new UserError('--table needs model and random among --players');
     }
-    const outputs = [table, chart, output].filter((path) => path !== undefined);
-    for (const [index, path] of outputs.entries()) {
-      refuseToShare(path, [...files, ...outputs.slice(index + 1)]);
-      refuseToReplace(path, force);
-      mkdirSync(dirname(path), { recursive: true });
-    }
+    prepareOutputs([table, chart, output], files, force);
 
     const settings = {
       files,

@@ -1,6 +1,7 @@
 import { configCommand } from './config.ts';
 import { doctorCommand } from './doctor.ts';
 import { errorsCommand } from './errors.ts';
+import { likenessCommand } from './likeness.ts';
 import { matchCommand } from './match.ts';
 import { rateCommand } from './rate.ts';
 import { suiteCommand } from './suite.ts';
@@ -11,6 +12,7 @@ export const ARENA_COMMANDS = [
   rateCommand,
   tuneCommand,
   suiteCommand,
+  likenessCommand,
   errorsCommand,
   configCommand,
   doctorCommand,

@@ -1,4 +1,5 @@
 /** Implements `--report`, which `match`, `rate` and `suite` share. */
+import { mkdirSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname, resolve } from 'node:path';
 import { type JudgeSpec, probeJudge } from '../../../arena/analysis/judge.ts';
@@ -113,5 +114,19 @@ async function findJudge(args: ReportArgs): Promise<JudgeSpec | undefined> {
 export function refuseToShare(output: string | undefined, otherPaths: readonly (string | undefined)[]): void {
   if (output !== undefined && otherPaths.some((path) => path !== undefined && resolve(path) === resolve(output))) {
     throw new UserError(`${output} is named twice: give each output a file of its own`);
+  }
+}
+
+/** Checks the paths that were given and creates their folders, so that a mistake in a name is found before the work. */
+export function prepareOutputs(
+  paths: readonly (string | undefined)[],
+  inputs: readonly string[],
+  force: boolean,
+): void {
+  const outputs = paths.filter((path) => path !== undefined);
+  for (const [index, path] of outputs.entries()) {
+    refuseToShare(path, [...inputs, ...outputs.slice(index + 1)]);
+    refuseToReplace(path, force);
+    mkdirSync(dirname(path), { recursive: true });
   }
 }

@@ -6,7 +6,7 @@ import { BLOCK_RECORDS } from '../../../training/loader/shuffled-records.ts';
 import { ENCODING_NAMES, LABELS, streamBatches } from '../../../training/loader/stream.ts';
 import { defineCommand } from '../../define-command.ts';
 import { decimalFlag, integerFlag, weightsFlag } from '../../flags.ts';
-import { listFlag, readingFlags, readingOf } from './dataset-flags.ts';
+import { listFlag, readingFlags, readingOf, softLabelsFlag } from './dataset-flags.ts';
 
 export const batchesCommand = defineCommand(
   'batches <files..>',
@@ -21,6 +21,8 @@ export const batchesCommand = defineCommand(
         ...integerFlag('policy-moves', 'Add distributions of this many moves', 0, MAX_POLICY_SLOTS),
         default: 0,
       },
+      'soft-labels': softLabelsFlag,
+      rating: integerFlag('rating', 'Give every mover this rating, for move-facts', 1, 4000),
       results: { type: 'boolean', describe: "Add the games' results to a piece-square encoding" },
       require: listFlag('require', 'Leave out positions that lack these labels', LABELS),
       split: { choices: ['train', 'validation'] as const, default: 'train' as const, describe: 'Which games to read' },

@@ -7,7 +7,7 @@ import { PHASES } from '../../../data/dataset/selection.ts';
 import { MAX_POLICY_SLOTS } from '../../../data/formats/rkd.ts';
 import { COLUMN_NAMES } from '../../../data/table/rows.ts';
 import { SPEEDS } from '../../../data/table/time-control.ts';
-import { decimalFlag, forceFlag, integerFlag, jsonFlag, seedFlag } from '../../flags.ts';
+import { decimalFlag, forceFlag, integerFlag, jsonFlag, seedFlag, textFlag } from '../../flags.ts';
 import { withProgress } from '../../progress.ts';
 
 /** Reports are limited, since a file in the wrong format is bad on every line. */
@@ -34,6 +34,7 @@ export function listFlag<Choice extends string>(
 export const readingFlags = {
   'min-rating': integerFlag('min-rating', 'Keep games whose players are both rated this or more', 0),
   'max-rating': integerFlag('max-rating', 'Keep games whose players are both rated this or less', 0),
+  player: textFlag("Keep the moves of the player with this name in a PGN's tags"),
   'time-control': listFlag('time-control', 'Keep games of these speeds', SPEEDS),
   phase: listFlag('phase', 'Keep positions of these phases', PHASES),
   'skip-plies': integerFlag('skip-plies', 'Leave out the first plies of each game', 0),
@@ -57,6 +58,13 @@ export const transferFlags = {
   force: forceFlag,
   json: jsonFlag,
 } as const;
+
+export const softLabelsFlag = decimalFlag(
+  'soft-labels',
+  "The share of a rated move's target that goes to its distribution, such as Maia's; 0 unless given",
+  0,
+  1,
+);
 
 export const inputsAndOutput = {
   type: 'string',
@@ -87,6 +95,7 @@ export function readingOf(
   const filters = { minRating, maxRating, speeds: args.timeControl, phases: args.phase, skipPlies, positionsPerGame };
   return {
     ...filters,
+    player: args.player,
     seed,
     mirror,
     chess960,

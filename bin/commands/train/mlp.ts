@@ -5,7 +5,7 @@ import { DEFAULT_SHAPE, planMlp } from '../../../training/recipes/mlp.ts';
 import { defineCommand } from '../../define-command.ts';
 import { decimalFlag, integerFlag } from '../../flags.ts';
 import { runTraining } from './run-training.ts';
-import { filesArgument, trainingFlags } from './training-flags.ts';
+import { filesArgument, trainingFlagsByCase, withDefaults } from './training-flags.ts';
 
 const DEFAULTS = {
   rookery: { epochs: 5, batchSize: 2048, learningRate: 0.002, validation: 0.01 },
@@ -13,15 +13,7 @@ const DEFAULTS = {
 };
 const ARCHITECTURES = ['rookery', 'chesslm'] as const;
 
-/** A flag whose default follows `--arch`. */
-function byArchitecture<Flag extends { default: number }>(
-  { default: _, ...flag }: Flag,
-  key: keyof typeof DEFAULTS.rookery,
-) {
-  return { ...flag, defaultDescription: `${DEFAULTS.rookery[key]}; ${DEFAULTS.chesslm[key]} for chesslm` };
-}
-
-const flags = trainingFlags(DEFAULTS.rookery);
+const flags = trainingFlagsByCase(DEFAULTS.rookery, DEFAULTS.chesslm, 'for chesslm');
 
 export const mlpCommand = defineCommand(
   'mlp <files..>',
@@ -48,10 +40,6 @@ export const mlpCommand = defineCommand(
       },
       ...flags,
       'start-from': { ...flags['start-from'], describe: 'Begin with an .onnx model, or what --save-weights wrote' },
-      epochs: byArchitecture(flags.epochs, 'epochs'),
-      'batch-size': byArchitecture(flags['batch-size'], 'batchSize'),
-      'learning-rate': byArchitecture(flags['learning-rate'], 'learningRate'),
-      validation: byArchitecture(flags.validation, 'validation'),
     }),
   async (args) => {
     const { arch, files } = args;
@@ -62,11 +50,6 @@ export const mlpCommand = defineCommand(
       throw new UserError("chesslm's network has one size: leave --hidden, --king-zones and --buckets out");
     }
     const plan = arch === 'chesslm' ? planChesslm(files) : await planMlp(args);
-    const defaults = DEFAULTS[arch];
-    const { epochs = defaults.epochs, batchSize = defaults.batchSize, learningRate = defaults.learningRate } = args;
-    return runTraining(
-      { ...args, epochs, batchSize, learningRate, validation: args.validation ?? defaults.validation },
-      plan,
-    );
+    return runTraining(withDefaults(args, DEFAULTS[arch]), plan);
   },
 );

@@ -4,6 +4,7 @@ import {
   lengthOf,
   prepareOutputs,
   type TrainingPlan,
+  type TrainingResult,
   type TrainingSettings,
   train,
   trainAsSecondaryRank,
@@ -17,8 +18,18 @@ function describe({ training, validation: { loss, ...others } }: Measurement): s
     .join(', ');
 }
 
+/** A kind of training may add a line to the printed result, and fields to its JSON. */
+export interface Epilogue {
+  text: string;
+  fields: object;
+}
+
 /** Trains under a progress bar, and prints the result. */
-export async function runTraining(settings: TrainingSettings & { json: boolean }, plan: TrainingPlan): Promise<void> {
+export async function runTraining(
+  settings: TrainingSettings & { json: boolean },
+  plan: TrainingPlan,
+  epilogueOf?: (result: TrainingResult) => Epilogue,
+): Promise<void> {
   prepareOutputs(settings);
   const length = await lengthOf(
     settings,
@@ -37,5 +48,7 @@ export async function runTraining(settings: TrainingSettings & { json: boolean }
   const { step: steps, seconds, best, chart } = result;
   const summary = { output, steps, seconds, validationLoss: best.validation.loss, validation: best.validation, chart };
   const text = `${output}: ${describe({ ...best, training: null })}, the best in ${steps} steps`;
-  console.log(settings.json ? JSON.stringify(summary) : text);
+  const epilogue = epilogueOf?.(result);
+  if (settings.json) console.log(JSON.stringify({ ...summary, ...epilogue?.fields }));
+  else console.log(epilogue ? `${text}\n${epilogue.text}` : text);
 }

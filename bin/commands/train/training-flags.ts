@@ -12,6 +12,29 @@ export const bf16Flag = {
 
 export const learningRateFlag = decimalFlag('learning-rate', 'Peak learning rate', 1e-7, 1);
 
+type Defaults = Pick<TrainingSettings, 'epochs' | 'batchSize' | 'learningRate' | 'validation'>;
+
+/** Gives the flags of a command that has other defaults in one case. `withDefaults` fills in the flags left out. */
+export function trainingFlagsByCase(usual: Defaults, special: Defaults, when: string) {
+  const flags = trainingFlags(usual);
+  const byCase = <Flag extends { default: number }>({ default: _, ...flag }: Flag, key: keyof Defaults) => ({
+    ...flag,
+    defaultDescription: `${usual[key]}; ${special[key]} ${when}`,
+  });
+  return {
+    ...flags,
+    epochs: byCase(flags.epochs, 'epochs'),
+    'batch-size': byCase(flags['batch-size'], 'batchSize'),
+    'learning-rate': byCase(flags['learning-rate'], 'learningRate'),
+    validation: byCase(flags.validation, 'validation'),
+  };
+}
+
+export function withDefaults<Args extends Partial<Defaults>>(args: Args, defaults: Defaults): Args & Defaults {
+  const { epochs = defaults.epochs, batchSize = defaults.batchSize, learningRate = defaults.learningRate } = args;
+  return { ...args, epochs, batchSize, learningRate, validation: args.validation ?? defaults.validation };
+}
+
 export function trainingFlags(defaults: Pick<TrainingSettings, 'epochs' | 'batchSize' | 'learningRate'>) {
   return {
     output: { ...textFlag('The ONNX file to write'), demandOption: true as const },

@@ -10,6 +10,7 @@ import { ANY_PIECE, type Position } from '../../chess/position.ts';
 import { fileOf, NO_SQUARE, rankOf, relativeSquare, type Square } from '../../chess/squares.ts';
 import { MAX_PIECES, pieceSquareFeature } from '../piece-square.ts';
 import { AttackMap } from './attack-map.ts';
+import { CLOCK_FACTS } from './clock.ts';
 import { FactWriter, VALUES_IN_PAWNS } from './fact-writer.ts';
 import { KING_DANGER_FACTS, writeKingDanger } from './king-danger.ts';
 import {
@@ -25,6 +26,8 @@ import { STRUCTURE_FACTS, writeStructure } from './structure.ts';
 import { THREAT_FACTS, writeThreats } from './threats.ts';
 
 export const MOVE_FACTS_ENCODING = 'move-facts';
+/** Models before this version read no clocks and predict no times. */
+export const MOVE_FACTS_VERSION = 2;
 /** The encoding looks at no more than this many plies of history. */
 export const HISTORY_PLIES = 2;
 
@@ -42,6 +45,7 @@ export const MOVE_FACTS_SIZES = {
   boardFeatures: PAST_SQUARES + 2 * HISTORY_PLIES * 64,
   boardSlots: MAX_PIECES + 2 * HISTORY_PLIES,
   boardFacts: GAME_FACTS + 2 * SIDE_FACTS,
+  clockFacts: CLOCK_FACTS,
   moveFeatures: KING_OFFSETS + 6 * 15 * 8,
   moveSlots: 3,
   moveFacts: DEPARTURE_FACTS + HISTORY_FACTS + ARRIVAL_FACTS + 2 * SIDE_FACTS,

@@ -108,8 +108,8 @@ export class MinimaxTree {
 
     let bestAt = -1;
     for (let at = 0; at < children.length && bestScore < beta; at++) {
-      // No mate is believed until every move has been tried against it.
-      if (at >= width && bestScore >= -MAX_EVALUATION) break;
+      // The beam leaves out no capture that quiescence would try, and no mate is believed until every move has been tried.
+      if (at >= width && bestScore >= -MAX_EVALUATION && !isSoundCapture(this.position, children[at].move)) continue;
       const score = this.scoreMove(children[at], evaluation.centipawns, depth, ply, Math.max(alpha, bestScore), beta);
       if (this.isPassOver) return DRAW;
       if (score <= bestScore) continue;

@@ -9,6 +9,7 @@ import {
   findDescriptor,
   firstLevel,
   formOptions,
+  hasFullStrength,
   levelMeaning,
   levelName,
   levelsOf,
@@ -71,7 +72,7 @@ function Strength({ descriptor, player, onChange }: StrengthProps): JSX.Element 
   const [scale, setScale] = useState(level === undefined ? scales[0] : scaleOf(level));
   // A rating from the command line may lie between two steps.
   const steps = new Set([...levelsOf(descriptor, scale), ...(level === undefined ? [] : [level])]);
-  const levels = [...[...steps].sort((a, b) => a - b), undefined];
+  const levels = [...[...steps].sort((a, b) => a - b), ...(hasFullStrength(descriptor) ? [undefined] : [])];
   const changeScale = (chosen: Scale): void => {
     setScale(chosen);
     onChange({ ...player, level: firstLevel(descriptor, chosen) });

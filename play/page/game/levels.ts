@@ -21,7 +21,16 @@ export type Scale = 'depth' | 'rating';
 
 function ratingOption({ options }: EngineDescriptor): SpinOption | undefined {
   const elo = options.find(({ name }) => name === ELO);
-  return elo?.type === 'spin' && options.some(({ name }) => name === LIMIT_STRENGTH) ? elo : undefined;
+  return elo?.type === 'spin' ? elo : undefined;
+}
+
+function canLimitStrength({ options }: EngineDescriptor): boolean {
+  return options.some(({ name }) => name === LIMIT_STRENGTH);
+}
+
+/** An engine that has a rating, no switch for it and no search always plays at a rating. */
+export function hasFullStrength(descriptor: EngineDescriptor): boolean {
+  return descriptor.searches || !ratingOption(descriptor) || canLimitStrength(descriptor);
 }
 
 /** Depth comes first where an engine has both scales, because it reaches lower than a search's `UCI_Elo`. */
@@ -49,7 +58,8 @@ export function firstLevel(descriptor: EngineDescriptor, scale: Scale): number |
 /** The rating that these option values, on top of the command line's, limit the engine to. */
 function ratingSetBy(descriptor: EngineDescriptor, options: OptionValues): number | undefined {
   const values = withDefaults(descriptor, options);
-  return ratingOption(descriptor) && values[LIMIT_STRENGTH] === true ? Number(values[ELO]) : undefined;
+  const isLimited = values[LIMIT_STRENGTH] === true || !hasFullStrength(descriptor);
+  return ratingOption(descriptor) && isLimited ? Number(values[ELO]) : undefined;
 }
 
 export function defaultPlayer(descriptor: EngineDescriptor): EnginePlayer {
@@ -100,7 +110,10 @@ export function optionsFor(descriptor: EngineDescriptor, { level, options }: Eng
   // A saved game may name an option that the engine no longer has.
   const known = Object.entries(options).filter(([name]) => descriptor.options.some((option) => option.name === name));
   const isRated = level !== undefined && scaleOf(level) === 'rating';
-  const strength = ratingOption(descriptor) && { [LIMIT_STRENGTH]: isRated, ...(isRated && { [ELO]: level }) };
+  const strength = ratingOption(descriptor) && {
+    ...(canLimitStrength(descriptor) && { [LIMIT_STRENGTH]: isRated }),
+    ...(isRated && { [ELO]: level }),
+  };
   return withDefaults(descriptor, { ...Object.fromEntries(known), ...strength });
 }
 

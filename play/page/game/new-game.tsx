@@ -2,8 +2,9 @@ import type { JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import * as v from 'valibot';
 import { BUILT_IN_BOOK } from '../../../arena/match/built-in-book.ts';
+import { NAMED_OPENINGS } from '../../../core/chess/named-openings.ts';
 import { BLACK, type Color, WHITE } from '../../../core/chess/pieces.ts';
-import { messageOf } from '../../../core/errors.ts';
+import { messageOf, UserError } from '../../../core/errors.ts';
 import { sentence } from '../messages.ts';
 import { stored } from '../storage.ts';
 import { FileButton } from '../widgets/buttons.tsx';
@@ -12,6 +13,7 @@ import { Dialog } from '../widgets/dialog.tsx';
 import { EngineForm } from './engine-form.tsx';
 import type { GameSession } from './game-session.ts';
 import { defaultPlayer } from './levels.ts';
+import { OpeningPicker } from './opening-picker.tsx';
 import { parseStart } from './pgn.ts';
 import { type EnginePlayer, type GameRecord, newRecord, type Player } from './record.ts';
 
@@ -25,7 +27,13 @@ const SIDES = [
 /** Only a file's first game is used, so no more of the file than this is read. */
 const MAX_PGN_BYTES = 256 * 1024;
 
-const START = v.object({ origin: v.picklist(['usual', 'opening', 'text']), text: v.string() });
+const [FIRST_OPENING] = NAMED_OPENINGS.keys();
+
+const START = v.object({
+  origin: v.picklist(['usual', 'opening', 'named', 'text']),
+  text: v.string(),
+  name: v.optional(v.string()),
+});
 type Start = v.InferOutput<typeof START>;
 /** The start last chosen in each view, with the FEN or PGN as it was typed, even if it was faulty. */
 const STARTS = {
@@ -68,21 +76,23 @@ export function NewGame({ session, onClose }: { session: GameSession; onClose():
     CLOCKS.find((each) => timeControlOf(each)?.baseMs === last.timeControl?.baseMs) ?? CLOCKS[0],
   );
   const start = STARTS[session.view];
-  const { origin, text } = start.value;
-  const textArea = useRef<HTMLTextAreaElement>(null);
+  const { origin, text, name = FIRST_OPENING } = start.value;
+  const startFields = useRef<HTMLDivElement>(null);
   const [fault, setFault] = useState('');
 
   const changeStart = (change: Partial<Start>): void => {
     start.value = { ...start.value, ...change };
     setFault('');
   };
-  useLayoutEffect(() => void textArea.current?.parentElement?.scrollIntoView({ block: 'nearest' }), [origin, fault]);
+  useLayoutEffect(() => void startFields.current?.scrollIntoView({ block: 'nearest' }), [origin, fault]);
 
   const begin = (): boolean => {
     const players: Player[] = [...bots];
     if (!isWatched) players.splice(side ?? Math.round(Math.random()), 0, null);
     try {
-      const game = parseStart({ usual: '', opening: randomOpening(), text }[origin]);
+      const line = { usual: '', opening: randomOpening(), named: NAMED_OPENINGS.get(name), text }[origin];
+      if (line === undefined) throw new UserError('choose an opening from the list');
+      const game = parseStart(line);
       session.start(newRecord(game, [players[WHITE], players[BLACK]], timeControlOf(clock)));
       return true;
     } catch (error) {
@@ -107,15 +117,20 @@ export function NewGame({ session, onClose }: { session: GameSession; onClose():
         choices={[
           ['usual', 'Move one'],
           ['opening', 'Random opening'],
+          ['named', 'Named opening'],
           ['text', 'FEN or PGN'],
         ]}
         value={origin}
         onChange={(chosen) => changeStart({ origin: chosen })}
       />
+      {origin === 'named' && (
+        <div ref={startFields}>
+          <OpeningPicker name={name} onChange={(chosen) => changeStart({ name: chosen })} />
+        </div>
+      )}
       {origin === 'text' && (
-        <div class="start-text">
+        <div ref={startFields} class="start-text">
           <textarea
-            ref={textArea}
             aria-invalid={fault !== ''}
             aria-label="A FEN, or a game in PGN"
             placeholder="Paste a FEN, or a game in PGN"

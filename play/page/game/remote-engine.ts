@@ -78,7 +78,9 @@ export class RemoteEngine {
     else {
       const lines = [...this.thinking.lines];
       const notes = [...this.thinking.notes];
-      if (message.type === 'note') notes.push(message.text.slice(0, MAX_NOTE_LENGTH));
+      // A think time is meant for programs.
+      if (message.type === 'note' && !message.text.startsWith('thinktime '))
+        notes.push(message.text.slice(0, MAX_NOTE_LENGTH));
       else
         lines[Math.min(message.multipv - 1, lines.length)] = {
           ...message.line,

@@ -5,8 +5,8 @@ import { legalMoves } from '../../../core/chess/movegen.ts';
 import { policy } from '../../../engines/policy/definition.ts';
 import { nodeHost } from '../../../runtime/node/host.ts';
 import { randomGame } from '../../support/games.ts';
-import { readyEngine } from '../../support/uci.ts';
-import { startClient } from './engine.support.ts';
+import { expectLegal, readyEngine } from '../../support/uci.ts';
+import { startClient, version1Model } from './engine.support.ts';
 
 async function createEngine(options = {}) {
   const engine = await policy.create(
@@ -77,4 +77,23 @@ test.each(['warm', '-1', '1e3', '0,5'])('refuses a Temperature of %s', async (te
   expect((await uci.ready(`setoption name Temperature value ${text}`))[0]).toMatch(
     /error: option Temperature takes auto/,
   );
+});
+
+test('a model of format version 1 plays, and is told of no clock', async () => {
+  const engine = await createEngine({ Model: version1Model() });
+  const request = { game: NEW_GAME, limits: { whiteTimeMs: 5000 }, multiPv: 1, options: { UCI_LimitStrength: true } };
+  expectLegal((await engine.think(request, { report: () => {} })).move);
+});
+
+test('the clocks change the moves of a rating, and not best play', async () => {
+  const engine = await createEngine();
+  const probabilityOf = async (options, limits) => {
+    const lines = [];
+    const request = { game: NEW_GAME, limits, multiPv: 1, options: { ...options, Temperature: '0' } };
+    await engine.think(request, { report: (line) => lines.push(line) });
+    return lines[0].probability;
+  };
+  const [hurried, rated] = [{ whiteTimeMs: 3000, blackTimeMs: 60_000 }, { UCI_LimitStrength: true }];
+  expect(await probabilityOf(rated, hurried)).not.toBe(await probabilityOf(rated, {}));
+  expect(await probabilityOf({}, hurried)).toBe(await probabilityOf({}, {}));
 });

@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { NEW_GAME } from '../../../core/chess/game.ts';
+import { isSaturated, lossOf } from '../../../core/evaluation/move-loss.ts';
 import { Deliberation } from '../../../engines/potato/deliberation.ts';
 import { acceptance, parseErrorTable } from '../../../engines/potato/error-table.ts';
-import { isSaturated, lossOf } from '../../../engines/potato/loss.ts';
 import { randomProposer } from '../../../engines/potato/proposer.ts';
 import { assetPath } from '../../../runtime/os/paths.ts';
 

@@ -47,7 +47,8 @@ describe.each(ENGINES)('$name', ({ name }) => {
     expect(new Set(lines.map((line) => line[3])).size).toBe(20);
     // potato's first line is its own move, which it does not claim to be the best.
     const scores = lines.slice(name === 'potato' ? 1 : 0).map((line) => Number(line[2]));
-    expect(scores).toEqual(scores.toSorted((a, b) => b - a));
+    // human's lines are in the order of how often people play them.
+    if (name !== 'human') expect(scores).toEqual(scores.toSorted((a, b) => b - a));
     expect(move).toBe(lines[0][3]);
   });
 

@@ -232,7 +232,9 @@ export function uciCases({ name, searches }) {
       const { move, last } = await uci.go('ucinewgame', 'position startpos moves e2e4 c7c5', `go ${limits}`);
       return [move, last.replace(/ (nps|time) \d+/g, '')];
     };
-    const [first, second] = searches ? ['nodes 20000', 'nodes 20000'] : ['wtime 600000 btime 600000', 'nodes 1'];
+    // A person's moves depend on the clock.
+    const generous = name === 'human' ? 'depth 30' : 'wtime 600000 btime 600000';
+    const [first, second] = searches ? ['nodes 20000', 'nodes 20000'] : [generous, 'nodes 1'];
     expect(await play(first)).toEqual(await play(second));
   });
 }

@@ -1,12 +1,17 @@
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, onTestFinished } from 'vitest';
-import { parseFen } from '../../../core/chess/fen.ts';
+import { parseFen, START_FEN } from '../../../core/chess/fen.ts';
 import { legalMoves } from '../../../core/chess/movegen.ts';
+import { makeSan } from '../../../core/chess/san.ts';
 import { MOVE_FACTS_SIZES } from '../../../core/encoding/move-facts/encoder.ts';
+import { readOnnx } from '../../../core/onnx/reader.ts';
+import { Random } from '../../../core/random.ts';
 import { policy } from '../../../engines/policy/definition.ts';
 import { nodeHost } from '../../../runtime/node/host.ts';
 import { assetPath } from '../../../runtime/os/paths.ts';
+import { scratchFile } from '../../data/support.ts';
+import { version1Model } from '../../engines/policy/engine.support.ts';
 import { rookeryJson, scratchFolder } from '../../support/cli.ts';
 import { runCheck, testWithTorch } from '../support.ts';
 import { dataset, fensOf, first } from './policy.support.ts';
@@ -87,4 +92,66 @@ testWithTorch("Blundernet's architecture trains and plays, and fits better with 
   expect(failures).toBe(0);
   expect(fit.masked.loss).toBeLessThan(fit.unmasked.loss);
   expect(fit.masked.top1).toBeGreaterThanOrEqual(fit.unmasked.top1);
+});
+
+/** Ann, as White, always pushes her leftmost pawn that can move, and takes 20 seconds over it. Bob moves at random and at once. */
+function annsGames(count) {
+  const games = Array.from({ length: count }, (_, seed) => {
+    const [position, random] = [parseFen(START_FEN), new Random(seed)];
+    const moves = [];
+    while (position.ply < 16 && legalMoves(position).length > 0) {
+      const legal = legalMoves(position).toSorted((a, b) => (a & 7) - (b & 7) || a - b);
+      const isAnn = position.ply % 2 === 0;
+      const move = (isAnn && legal.find((each) => position.board[each & 63] === 1)) || random.pick(legal);
+      const seconds = isAnn ? 600 - 10 * position.ply : 600;
+      moves.push(`${makeSan(position, move)} {[%clk 0:${Math.floor(seconds / 60)}:${seconds % 60}]}`);
+      position.play(move);
+    }
+    return `[White "Ann"]\n[Black "Bob"]\n[WhiteElo "1700"]\n[BlackElo "900"]\n[TimeControl "600+0"]\n\n${moves.join(' ')} *\n`;
+  });
+  return scratchFile('ann.pgn', games.join('\n'));
+}
+
+async function evaluateStart(Model, context) {
+  const engine = await policy.create(
+    { Model },
+    nodeHost(() => {}),
+  );
+  onTestFinished(() => engine.close());
+  const position = parseFen(START_FEN);
+  engine.evaluator.add(position, { moves: legalMoves(position), ...context });
+  return (await engine.evaluator.run())[0];
+}
+
+testWithTorch(
+  "the shipped network is tuned to one player, and both engines then play in that player's style",
+  async () => {
+    const { output, summary } = await train(annsGames(60), '--player', 'ann', '--epochs', 12, '--learning-rate', 0.002);
+    expect(summary.player.after).toBeGreaterThan(summary.player.before + 0.3);
+    expect(readOnnx(readFileSync(output)).metadata.get('player_rating')).toBe('1700');
+    for (const engine of ['policy', 'human']) {
+      const flags = ['--engine', engine, '--option', `Model=${output}`, '--option', 'Seed=1', '--json'];
+      expect(JSON.stringify(await rookeryJson(['move', ...flags]))).toContain('a2a3');
+    }
+  },
+);
+
+testWithTorch('a version 1 model learns the clocks alone, and plays as before without them', async () => {
+  const former = version1Model();
+  const flags = ['--start-from', former, '--only-clocks', '--steps', 60];
+  const { output } = await train(annsGames(30), ...flags);
+  const [before, after] = [
+    await evaluateStart(former, { rating: 1700 }),
+    await evaluateStart(output, { rating: 1700 }),
+  ];
+  expect(before.thinkTime).toBeUndefined();
+  expect([...after.priors]).toEqual([...before.priors].map((prior) => expect.closeTo(prior, 4)));
+  const clock = { ownMs: 580_000, opponentMs: 600_000, incrementMs: 0 };
+  const meanOf = async (rating) => (await evaluateStart(output, { rating, clock })).thinkTime.mean;
+  expect(await meanOf(1700)).toBeGreaterThan((await meanOf(900)) + 0.5);
+});
+
+testWithTorch('a checkpoint from before the clock layers is resumed', () => {
+  const job = JSON.stringify({ sizes: MOVE_FACTS_SIZES, output: join(scratchFolder(), 'net.onnx') });
+  expect(runCheck('resume_policy.py', job)).toEqual({ step: 7, sameWeights: true });
 });

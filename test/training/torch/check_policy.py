@@ -21,7 +21,7 @@ if architecture == "blundernet":
     logits, wdl = train_blundernet.WithWdlSoftmax(network)(batch["input"])
     rows = [row[legal[legal >= 0].long()] for row, legal in zip(logits, batch["legal"], strict=True)]
 else:
-    logits, wdl = network(*(batch[name] for name in train_policy.INPUTS))
+    logits, wdl, _ = network(*(batch[name] for name in train_policy.INPUTS))
     rows = logits.split(batch["move_count"].tolist())
 ratings = batch["ratings"][:, 0] if architecture == "blundernet" else batch["rating"]
 results = zip(ratings.tolist(), rows, wdl.tolist(), strict=True)

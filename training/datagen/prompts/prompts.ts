@@ -2,12 +2,12 @@
 import { makeFen } from '../../../core/chess/fen.ts';
 import { legalMoves } from '../../../core/chess/movegen.ts';
 import { UserError } from '../../../core/errors.ts';
+import { lossOf } from '../../../core/evaluation/move-loss.ts';
 import { Random } from '../../../core/random.ts';
 import { type Cursor, type DatasetOptions, readDataset, START } from '../../../data/dataset/reader.ts';
 import { identifyRun, openRun } from '../../../data/dataset/run-identity.ts';
 import type { Sample } from '../../../data/dataset/sample.ts';
 import { appraiseEach, type Judge } from '../../../engines/potato/judge.ts';
-import { lossOf } from '../../../engines/potato/loss.ts';
 import { makeAnswer } from '../../../engines/potato/prompt/answer.ts';
 import { factsOf } from '../../../engines/potato/prompt/facts.ts';
 import { BUILT_IN_TEMPLATES, buildPrompt, PROMPT_VERSION } from '../../../engines/potato/prompt/template.ts';

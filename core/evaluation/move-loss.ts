@@ -1,5 +1,5 @@
 /** Measures a move's loss in expected score, on a curve that is fitted to human games. */
-import type { Score } from '../../core/engine.ts';
+import type { Score } from '../engine.ts';
 
 /** Lichess's fit of results to centipawns. An engine's own curve is so steep that most beginners' games look decided. */
 const LOGIT_PER_CENTIPAWN = 0.00368;
@@ -13,7 +13,7 @@ export function centipawnsOf(score: Score): number {
 }
 
 /** The expected score runs from 0, a sure loss, to 1, a sure win. */
-function expectedScore(score: Score): number {
+export function expectedScore(score: Score): number {
   return 1 / (1 + Math.exp(-LOGIT_PER_CENTIPAWN * centipawnsOf(score)));
 }
 

@@ -1,0 +1,30 @@
+/** A game's clocks as the side to move sees them. */
+import { type Color, WHITE } from './chess/pieces.ts';
+import type { Limits } from './limits.ts';
+
+export interface Clock {
+  ownMs: number;
+  opponentMs: number;
+  /** The side to move gains this after each move. */
+  incrementMs: number;
+}
+
+/** If the limits give only one side's clock, that is the best guess at the other's. A clock is never negative. */
+export function clockOf(limits: Limits, side: Color): Clock | undefined {
+  const [own, opponent, increment = 0] =
+    side === WHITE
+      ? [limits.whiteTimeMs, limits.blackTimeMs, limits.whiteIncrementMs]
+      : [limits.blackTimeMs, limits.whiteTimeMs, limits.blackIncrementMs];
+  const either = own ?? opponent;
+  if (either === undefined) return undefined;
+  return {
+    ownMs: Math.max(0, either),
+    opponentMs: Math.max(0, opponent ?? either),
+    incrementMs: Math.max(0, increment),
+  };
+}
+
+export function limitsOfClock({ ownMs, opponentMs, incrementMs }: Clock, side: Color): Limits {
+  const [whiteTimeMs, blackTimeMs] = side === WHITE ? [ownMs, opponentMs] : [opponentMs, ownMs];
+  return { whiteTimeMs, blackTimeMs, whiteIncrementMs: incrementMs, blackIncrementMs: incrementMs };
+}
