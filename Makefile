@@ -12,7 +12,7 @@ engine:
 ifeq ($(TUNING),1)
 	node scripts/bootstrap.mjs
 	npm run build -- --tuning --in-place
-	npx tsx packaging/package.ts $(WHAT)
+	node dist/rookery.js package $(WHAT)
 else
 	npm run package -- $(WHAT)
 endif

@@ -9,6 +9,7 @@ import { enginesCommand } from './commands/engines.ts';
 import { licensesCommand } from './commands/licenses.ts';
 import { modelCommand } from './commands/model/index.ts';
 import { moveCommand } from './commands/move.ts';
+import { packageCommand } from './commands/package.ts';
 import { perftCommand } from './commands/perft.ts';
 import { playCommand } from './commands/play.ts';
 import { trainCommand } from './commands/train/index.ts';
@@ -29,6 +30,7 @@ const commandsFor = (defaultEngine: string, opponent: string): Command[] => [
   dataCommand,
   trainCommand,
   modelCommand,
+  packageCommand,
   workerCommand,
   licensesCommand,
 ];

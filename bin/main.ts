@@ -1,8 +1,9 @@
 import { isUserError } from '../core/errors.ts';
 import { addPackagedEngine, type PackagedEngine } from '../engines/custom-engines.ts';
-import { ENGINES, findEngine } from '../engines/registry.ts';
+import { ENGINES, FIRST_OPPONENT, findEngine } from '../engines/registry.ts';
 import { serveUci } from '../protocol/server/stdio.ts';
 import { guardStdout, isStdoutFailure } from '../runtime/os/output.ts';
+import { takeOverProcess } from '../runtime/os/process-owner.ts';
 import { applyPlugins } from './plugin-flag.ts';
 
 /** Node's message for a missing or unreadable file, or a full disk, already names the cause and the path. */
@@ -12,12 +13,13 @@ function isSystemError(error: unknown): error is NodeJS.ErrnoException {
 
 /** `first` is the default engine of all commands. It is the only difference between `rookery-mlp` and `rookery`. */
 export async function main(first?: string | PackagedEngine): Promise<void> {
+  takeOverProcess();
   guardStdout();
   try {
     if (typeof first === 'object') addPackagedEngine(first);
     const own = typeof first === 'object' ? first.name : first;
     const { args, engine } = await applyPlugins(process.argv.slice(2), own ?? ENGINES[0].name);
-    const opponent = own === undefined && engine === ENGINES[0].name ? 'human' : engine;
+    const opponent = own === undefined && engine === ENGINES[0].name ? FIRST_OPPONENT : engine;
     // A GUI is waiting for `uciok`, so the command-line parser is not loaded for `rookery` or `rookery uci [engine]`.
     const [command = 'uci', name = engine, ...rest] = args;
     const isPlainUci = command === 'uci' && rest.length === 0 && ENGINES.some((known) => known.name === name);

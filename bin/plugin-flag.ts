@@ -11,6 +11,8 @@ export async function applyPlugins(
   given: readonly string[],
   defaultEngine: string,
 ): Promise<{ args: string[]; engine: string }> {
+  // `package` builds its plugin into an executable, and does not play it.
+  if (given[0] === 'package') return { args: [...given], engine: defaultEngine };
   const args: string[] = [];
   const files = new Map<string, string>();
   for (let at = 0; at < given.length; at++) {

@@ -1,4 +1,5 @@
+import { nodeThreadSide } from '../runtime/node/thread-side.ts';
 import { serveEngine } from '../runtime/thread/worker-main.ts';
 import { findEngine } from './registry.ts';
 
-await serveEngine(findEngine);
+serveEngine(findEngine, nodeThreadSide());

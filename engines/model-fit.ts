@@ -8,6 +8,7 @@ import { messageOf, quote, UserError } from '../core/errors.ts';
 import { hasOption, type OptionValues, parseAssignments } from '../core/options.ts';
 import { allOptions } from '../core/standard-options.ts';
 import type { ModelFormat } from '../runtime/node/model-summary.ts';
+import { nodeThreads } from '../runtime/node/thread.ts';
 import { assetPath } from '../runtime/os/paths.ts';
 import { EngineSupervisor } from '../runtime/thread/supervisor.ts';
 import { ENGINES } from './registry.ts';
@@ -33,7 +34,7 @@ export async function enginesThatPlay(
   const players: EngineDefinition[] = [];
   const reasons: string[] = [];
   for (const engine of engines) {
-    const runner = new EngineSupervisor(engine, () => {});
+    const runner = new EngineSupervisor(engine, () => {}, nodeThreads());
     try {
       const onCpu: OptionValues = hasOption(engine, 'Device') ? { Device: 'cpu' } : {};
       await runner.ready({ ...onCpu, ...parseAssignments(allOptions(engine), assignments), Model: path });

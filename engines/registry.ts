@@ -18,6 +18,9 @@ const engines: EngineDefinition[] = [
 ];
 export const ENGINES: readonly EngineDefinition[] = engines;
 
+/** The board offers this engine first. */
+export const FIRST_OPPONENT = 'human';
+
 export function findEngine(name: string): EngineDefinition {
   const engine = ENGINES.find((candidate) => candidate.name === name);
   if (engine) return engine;

@@ -1,18 +1,18 @@
 /** Prepares the user's plugin or model for packaging as an executable of its own. */
 import { readFileSync } from 'node:fs';
-import { basename, parse, resolve } from 'node:path';
-import { type BuildFailure, build } from 'esbuild';
+import { basename, parse } from 'node:path';
 import { takesLc0Input } from '../core/adapter/layout.ts';
 import { quote, UserError } from '../core/errors.ts';
 import { unpackToOnnx } from '../core/lc0/unpack.ts';
 import { readOnnx } from '../core/onnx/reader.ts';
 import { hasOption, parseAssignments } from '../core/options.ts';
-import { cannotLoad } from '../core/plugin/plugin.ts';
-import { isNameTaken, type PackagedEngine, PLUGIN_HOSTS, withPluginOptions } from '../engines/custom-engines.ts';
+import { isNameTaken, type PackagedEngine } from '../engines/custom-engines.ts';
 import { enginesFor, enginesThatPlay } from '../engines/model-fit.ts';
 import { findEngine } from '../engines/registry.ts';
+import { PLUGIN_HOSTS, withPluginOptions } from '../engines/variants.ts';
 import manifest from '../package.json' with { type: 'json' };
 import { summarisePlugin } from '../runtime/node/plugin-summary.ts';
+import { bundlePlugin } from './bundle-plugin.ts';
 import type { Files } from './payload.ts';
 
 export interface CustomRequest {
@@ -28,27 +28,6 @@ const FOLDER = 'custom';
 const PLUGIN_FILE = `${FOLDER}/plugin.mjs`;
 const MODEL_FILE = `${FOLDER}/model.onnx`;
 export const CUSTOM_ENTRY = 'dist/custom.js';
-
-/** CommonJS packages inside an ES module bundle still call `require` for Node's own modules. */
-const REQUIRE_BANNER = `import { createRequire as createBundleRequire } from 'node:module';
-const require = createBundleRequire(import.meta.url);`;
-
-/** Bundles the plugin and all its imports into one file. */
-async function bundlePlugin(path: string): Promise<Uint8Array> {
-  const { outputFiles } = await build({
-    entryPoints: [resolve(path)],
-    bundle: true,
-    platform: 'node',
-    format: 'esm',
-    external: ['rookery'],
-    banner: { js: REQUIRE_BANNER },
-    write: false,
-    logLevel: 'silent',
-  }).catch((failure: BuildFailure) => {
-    throw cannotLoad(path, failure.errors?.[0]?.text ?? failure);
-  });
-  return outputFiles[0].contents;
-}
 
 async function describePlugin(path: string, request: CustomRequest): Promise<PackagedEngine> {
   const { engine, option, model } = request;

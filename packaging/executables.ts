@@ -1,21 +1,17 @@
 /** Builds single executable applications from copies of Node, and writes them to the release folder. */
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { build } from 'esbuild';
 import { writeWholeFile } from '../runtime/os/output.ts';
 import { assetPath } from '../runtime/os/paths.ts';
-import type { Platform } from './installed-packages.ts';
 import type { PayloadIndex } from './launcher.ts';
 import { type Files, writePayload } from './payload.ts';
 import { smokeTest } from './smoke-test.ts';
+import type { Platform } from './target.ts';
+import { requireTool, toolsProject } from './tools.ts';
 
-// pkg's command line always downloads Node. This internal module accepts a local one, so pkg's version is pinned.
-const { default: makeExecutable } = createRequire(import.meta.url)('@yao-pkg/pkg/lib-es5/sea.js') as {
-  default(entry: string, options: object): Promise<void>;
-};
-
+/** This script unpacks an executable's files, and starts Rookery from them. */
+export const LAUNCHER_ASSET = 'dist/launcher.cjs';
 const CHECKSUMS = 'SHA256SUMS';
 
 export interface Release {
@@ -30,15 +26,17 @@ export interface Release {
 
 /** An executable replaces the previous one only after it has passed the smoke test. */
 export async function writeExecutables({ entries, files, target, node, folder }: Release): Promise<void> {
-  // pkg runs `npx postject` in the temporary folder, which finds our copy only from inside the project.
-  mkdirSync(assetPath('release'), { recursive: true });
-  const work = mkdtempSync(assetPath('release/.work-'));
+  // pkg runs `npx postject` in the temporary folder, which finds our copy only from inside the tools' project.
+  const releases = join(toolsProject(), 'release');
+  mkdirSync(releases, { recursive: true });
+  const work = mkdtempSync(join(releases, '.work-'));
+  // pkg's command line always downloads Node. This internal module accepts a local one, so pkg's version is pinned.
+  const { default: makeExecutable } = requireTool('@yao-pkg/pkg/lib-es5/sea.js') as {
+    default(entry: string, options: object): Promise<void>;
+  };
   mkdirSync(folder, { recursive: true });
   Object.assign(process.env, { TMPDIR: work, TEMP: work, ROOKERY_CACHE: join(work, '.cache') });
   try {
-    const launcher = join(work, '.launcher.cjs');
-    const entryPoints = [assetPath('packaging/launcher.ts')];
-    await build({ entryPoints, outfile: launcher, bundle: true, platform: 'node' });
     const assets = { payload: join(work, '.payload'), index: join(work, '.index') };
     const contents = writePayload(assets.payload, files);
     const platform = { darwin: 'macos', win32: 'win' }[target.os] ?? target.os;
@@ -46,7 +44,7 @@ export async function writeExecutables({ entries, files, target, node, folder }:
       const name = platform === 'win' ? `${command}.exe` : command;
       const output = join(work, name);
       writeFileSync(assets.index, JSON.stringify({ ...contents, entry } satisfies PayloadIndex));
-      await makeExecutable(launcher, {
+      await makeExecutable(assetPath(LAUNCHER_ASSET), {
         nodePath: node,
         signature: true,
         seaConfig: { assets },

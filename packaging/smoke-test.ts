@@ -7,8 +7,7 @@ import { closeSync, openSync, readFileSync, writeFileSync } from 'node:fs';
 import { NEW_GAME, replay } from '../core/chess/game.ts';
 import { UserError } from '../core/errors.ts';
 import { findProgram } from '../runtime/os/programs.ts';
-import type { Platform } from './installed-packages.ts';
-import { isThisPlatform } from './target.ts';
+import { isThisPlatform, type Platform } from './target.ts';
 
 const UCI_COMMANDS = 'uci\nisready\nposition startpos\ngo depth 2 movetime 10000\n';
 /** Wine's first start makes a whole Windows folder. */

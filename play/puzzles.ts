@@ -1,6 +1,7 @@
 /** Makes puzzles from games and from rows of a table, and judges a solver's moves. */
-import { historyOf } from '../arena/analysis/history.ts';
+
 import { type Game, gameFrom, replay } from '../core/chess/game.ts';
+import { historyOf } from '../core/chess/history.ts';
 import { outcomeOf } from '../core/chess/outcome.ts';
 import type { ReplayedGame } from '../core/chess/pgn-replay.ts';
 import { WHITE } from '../core/chess/pieces.ts';

@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { assetPath } from '../runtime/os/paths.ts';
+import { OPTION_TYPES, optionTypes } from '../scripts/generate/option-types.ts';
 import { OPTIONS_PAGE, optionsPage } from '../scripts/generate/options-page.ts';
 
 const pagesIn = (folder) =>
@@ -21,8 +22,9 @@ const anchorsOf = (path) =>
       .replaceAll(' ', '-'),
   );
 
-test('the page of options is what the declarations give: else run `npm run docs`', () => {
+test('the page and the types of the options are what the declarations give: else run `npm run docs`', () => {
   expect(readFileSync(OPTIONS_PAGE, 'utf8')).toBe(optionsPage());
+  expect(readFileSync(OPTION_TYPES, 'utf8')).toBe(optionTypes());
 });
 
 test('each link within the project leads to a file, and to a heading if it names one', () => {

@@ -1,5 +1,6 @@
 /** Has potato and its rivals move in positions of weak players' games, and has Stockfish judge every move. */
 import { type Game, gamePly } from '../../core/chess/game.ts';
+import { historyOf } from '../../core/chess/history.ts';
 import { makeUci } from '../../core/chess/uci-move.ts';
 import { UserError } from '../../core/errors.ts';
 import type { OptionValues } from '../../core/options.ts';
@@ -13,7 +14,6 @@ import { fingerprintFiles } from '../../runtime/os/fingerprint.ts';
 import { PartialFile } from '../../runtime/os/partial-file.ts';
 import { namePlayer, type Player } from '../player.ts';
 import { type Contender, ERROR_JOB, type ErrorJob, type StudyRow } from './error-job.ts';
-import { historyOf } from './history.ts';
 import { STOCKFISH } from './judge.ts';
 import { Sampler } from './sampler.ts';
 import { collectRows, type RowRun } from './saved-rows.ts';

@@ -1,12 +1,12 @@
 /** Draws the moves of people from rated games, evenly by rating band. */
 import { type Game, gamePly } from '../../core/chess/game.ts';
+import { historyOf } from '../../core/chess/history.ts';
 import { makeUci } from '../../core/chess/uci-move.ts';
 import { UserError } from '../../core/errors.ts';
 import { moverRating, type Timing } from '../../data/dataset/sample.ts';
 import { readSamples } from '../../data/formats/registry.ts';
 import type { ReadOptions } from '../../data/io/entries.ts';
 import { type Speed, speedOf } from '../../data/table/time-control.ts';
-import { historyOf } from './history.ts';
 import { type BandEdges, bandIndexOf, bandNames } from './rating-bands.ts';
 import { Sampler } from './sampler.ts';
 

@@ -3,6 +3,7 @@
 import crc32 from 'crc-32';
 import type { Game } from '../../core/chess/game.ts';
 import { gamePly } from '../../core/chess/game.ts';
+import { historyOf } from '../../core/chess/history.ts';
 import { WHITE } from '../../core/chess/pieces.ts';
 import { makeUci } from '../../core/chess/uci-move.ts';
 import type { Sample } from '../../data/dataset/sample.ts';
@@ -13,7 +14,6 @@ import type { ReadOptions } from '../../data/io/entries.ts';
 import type { Executor } from '../../jobs/executor.ts';
 import { runInOrder } from '../../jobs/in-order.ts';
 import { BOOK_PLIES_TAG } from '../match/game-pgn.ts';
-import { historyOf } from './history.ts';
 import { JUDGE_JOB, type JudgeSpec } from './judge.ts';
 import { addVerdict, emptyMoveQuality, type MoveQuality } from './move-quality.ts';
 import { type BandEdges, bandNames, bandOf } from './rating-bands.ts';

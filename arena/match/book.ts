@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { brotliDecompressSync } from 'node:zlib';
 import { parseFen, START_FEN } from '../../core/chess/fen.ts';
 import { type Game, replay } from '../../core/chess/game.ts';
+import { historyOf } from '../../core/chess/history.ts';
 import { outcomeOf } from '../../core/chess/outcome.ts';
 import type { Position } from '../../core/chess/position.ts';
 import { UserError } from '../../core/errors.ts';
@@ -12,7 +13,6 @@ import { gameEntries } from '../../data/formats/pgn.ts';
 import { formatOf } from '../../data/formats/registry.ts';
 import { type Entry, readEntries } from '../../data/io/entries.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
-import { historyOf } from '../analysis/history.ts';
 import { Sampler } from '../analysis/sampler.ts';
 
 /** scripts/generate/make-book.ts writes this file. Each line is an opening, as UCI moves from the start position. */

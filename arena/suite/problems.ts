@@ -2,6 +2,7 @@
 
 import type { Game } from '../../core/chess/game.ts';
 import { gamePly } from '../../core/chess/game.ts';
+import { historyOf } from '../../core/chess/history.ts';
 import type { Move } from '../../core/chess/move.ts';
 import { countLegalMoves } from '../../core/chess/movegen.ts';
 import type { Position } from '../../core/chess/position.ts';
@@ -17,7 +18,6 @@ import { type Entry, type ReadOptions, readEntries } from '../../data/io/entries
 import type { Row } from '../../data/table/columns.ts';
 import { listOf, parseMove } from '../../data/table/fields.ts';
 import { samplesOfRow } from '../../data/table/rows.ts';
-import { historyOf } from '../analysis/history.ts';
 
 /** A goal says which answers are right. Moves are in UCI notation. */
 export type Goal =

@@ -3,7 +3,7 @@ import { benchNetwork, type NetworkBenchResult, type NetworkSpeed } from '../../
 import type { EngineDefinition } from '../../core/engine.ts';
 import { DEVICE } from '../../core/onnx/load-network.ts';
 import { type OptionValues, parseOptionValue } from '../../core/options.ts';
-import { loadLibrary } from '../../runtime/onnx/library.ts';
+import { libraryFolder, loadLibrary } from '../../runtime/onnx/library.ts';
 import { AUTOMATIC_DEVICES, installedDevices } from '../../runtime/onnx/providers.ts';
 import { decimalFlag, integerFlag } from '../flags.ts';
 
@@ -36,6 +36,7 @@ interface NetworkBenchArguments {
 
 function defaultDevices(options: OptionValues): string[] {
   if (DEVICE.name in options) return [String(options[DEVICE.name])];
+  if (!libraryFolder()) return ['cpu'];
   return installedDevices(loadLibrary()).filter((device) => device === 'cpu' || AUTOMATIC_DEVICES.includes(device));
 }
 

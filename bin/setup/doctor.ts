@@ -9,7 +9,7 @@ import { isUserError, quote, UserError } from '../../core/errors.ts';
 import { hasOption, type OptionValues } from '../../core/options.ts';
 import { EngineHandle, type LaunchSettings } from '../../jobs/engine-handle.ts';
 import { reportedError } from '../../protocol/client/client.ts';
-import { loadLibrary } from '../../runtime/onnx/library.ts';
+import { libraryFolder, loadLibrary, NO_NATIVE_LIBRARY } from '../../runtime/onnx/library.ts';
 import { installedDevices } from '../../runtime/onnx/providers.ts';
 import { findProgram } from '../../runtime/os/programs.ts';
 import { findStockfish } from '../../runtime/os/stockfish.ts';
@@ -98,6 +98,7 @@ export async function checkStockfish(launch: LaunchSettings): Promise<Check> {
 /** A provider that is installed may still lack its driver. An engine's own check tells where its network ran. */
 export async function checkGpu(): Promise<Check> {
   const name = 'gpu';
+  if (!libraryFolder()) return { name, status: 'ok', detail: `${NO_NATIVE_LIBRARY}, so networks run in WebAssembly` };
   let devices: string[];
   try {
     devices = installedDevices(loadLibrary());

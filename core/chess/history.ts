@@ -1,8 +1,11 @@
 /** These functions read the positions that led to a position. */
 import { mix32 } from '../random.ts';
+import { makeFen } from './fen.ts';
+import type { Game } from './game.ts';
 import { type Move, NO_MOVE } from './move.ts';
 import { FIFTY_MOVES_IN_PLIES } from './outcome.ts';
 import type { Position } from './position.ts';
+import { makeUci } from './uci-move.ts';
 
 /** No network looks further back, even through the repetitions among its eight positions. */
 const KEYED_PLIES = FIFTY_MOVES_IN_PLIES + 8;
@@ -22,6 +25,15 @@ export function lookBack<Result>(position: Position, plies: number, read: (posit
       else position.play(move);
     }
   }
+}
+
+/** Returns the game that led to a position. UCI has no null move, so the game starts after the last one. */
+export function historyOf(position: Position): Game {
+  const { chess960 } = position;
+  let plies = 0;
+  while (plies < position.ply && position.pastMove(plies + 1) !== NO_MOVE) plies++;
+  const moves = Array.from({ length: plies }, (_, at) => makeUci(position.pastMove(plies - at), chess960));
+  return { fen: lookBack(position, plies, makeFen), moves, chess960 };
 }
 
 /** Hashes what the Zobrist key leaves out: the move counters, and the way to the position. */

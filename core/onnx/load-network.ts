@@ -13,9 +13,13 @@ export const DEVICE: ComboOption = {
   restarts: true,
 };
 
-/** Loads a network as `Device` and `Threads` say. Its first run is slow, so an engine makes one before it is ready. */
+/** Loads a network as `Device`, `Threads` and any `BatchSize` say. An engine makes the slow first run before it is ready. */
 export function loadNetwork(host: EngineHost, bytes: Uint8Array, options: OptionValues): Promise<Network> {
   if (!host.loadNetwork) throw new UserError('there is no ONNX runtime here');
   const device = optionValue(options, DEVICE) as NetworkSettings['device'];
-  return host.loadNetwork(bytes, { device, threads: optionValue(options, THREADS) });
+  return host.loadNetwork(bytes, {
+    device,
+    threads: optionValue(options, THREADS),
+    batchSize: Number(options.BatchSize ?? 1),
+  });
 }

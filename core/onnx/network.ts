@@ -16,6 +16,8 @@ export interface NetworkSettings {
   device: Device | 'auto';
   /** This many threads share the work of one run on the CPU. */
   threads: number;
+  /** A run usually has this many positions. The default is 1. */
+  batchSize?: number;
 }
 
 export interface Network {

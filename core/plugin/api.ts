@@ -1,4 +1,4 @@
-/** This module is what `import ... from 'rookery'` gives. docs/plugins.md is the guide. */
+/** The package exports these helpers and types for the authors of plugins. docs/plugins.md is the guide. */
 import type { EncoderPlugin, EnginePlugin, EvaluatorPlugin } from './plugin.ts';
 
 export type { Game } from '../chess/game.ts';

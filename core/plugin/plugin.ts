@@ -13,6 +13,10 @@ export const PLUGIN: StringOption = {
   restarts: true,
 };
 
+/** A module's top-level code may take this long. Slower work belongs in an engine's `create`. */
+export const IMPORT_TIMEOUT_MS = 10_000;
+export const IMPORT_TIMED_OUT = `its top-level code did not finish within ${IMPORT_TIMEOUT_MS / 1000} s`;
+
 export interface EvaluatorPlugin {
   name: string;
   description?: string;
@@ -89,7 +93,7 @@ export async function loadPlugin(host: Pick<EngineHost, 'importPlugin'>, path: s
   }
 }
 
-function checkPlugin(exported: unknown): Plugin {
+export function checkPlugin(exported: unknown): Plugin {
   const plugin = Object(exported) as Plugin;
   if (![isEvaluator, isEngine, isEncoder].some((isKind) => isKind(plugin))) {
     throw new UserError(

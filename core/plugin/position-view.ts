@@ -1,6 +1,6 @@
 import { makeFen } from '../chess/fen.ts';
 import { type Game, replay } from '../chess/game.ts';
-import { lookBack } from '../chess/history.ts';
+import { historyOf, lookBack } from '../chess/history.ts';
 import { NO_MOVE } from '../chess/move.ts';
 import { legalMoves } from '../chess/movegen.ts';
 import { type Outcome, outcomeOf } from '../chess/outcome.ts';
@@ -30,6 +30,8 @@ export interface PositionView {
   readonly turn: 'w' | 'b';
   readonly inCheck: boolean;
   fen(): string;
+  /** Returns the moves that led here, as plain data that `positionOf` takes. */
+  game(): Game;
   /** Takes a square such as `e4`. */
   pieceAt(square: string): PieceLetter | undefined;
   pieces(): PlacedPiece[];
@@ -86,6 +88,10 @@ class View implements PositionView {
 
   fen(): string {
     return this.#query(makeFen);
+  }
+
+  game(): Game {
+    return this.#query(historyOf);
   }
 
   pieceAt(name: string): PieceLetter | undefined {

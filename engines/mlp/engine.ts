@@ -54,6 +54,7 @@ export async function createEngine(options: OptionValues, host: EngineHost): Pro
     if (threads > 1) host.notify('a plugin is searched on one thread');
     return singleThreaded;
   }
+  if (threads > 1 && !host.startHelpers) host.notify('using one thread, since threads share no memory here');
   if (threads === 1 || noisy || !host.startHelpers) return warmedUp(singleThreaded, options);
   const threadPool = ThreadPool.start(search, hash, threads - 1, host, searchWith, network);
   warmedUp(singleThreaded, options);

@@ -8,6 +8,7 @@ import { legalMoves } from '../../core/chess/movegen.ts';
 import type { EngineHost } from '../../core/engine.ts';
 import { messageOf, quote, UserError } from '../../core/errors.ts';
 import { Random } from '../../core/random.ts';
+import { importLlama, type LlamaLibrary, llamaBuildHint } from '../../runtime/node/llama.ts';
 import { answerGrammar, isWholeAnswer, MAX_GRAMMAR_TOKENS, parseAnswer } from './prompt/answer.ts';
 import {
   buildPrompt,
@@ -18,8 +19,6 @@ import {
   VERSION_KEY,
 } from './prompt/template.ts';
 import { MAX_ANSWER_TOKENS, movesOnOffer, nextSeed, type Proposer } from './proposer.ts';
-
-type Library = typeof import('node-llama-cpp');
 
 /** This context size holds the full prompt of a position with a hundred moves, and the answer. */
 const CONTEXT_TOKENS = 4096;
@@ -41,13 +40,14 @@ export interface GgufSettings {
 export class NoLlamaError extends UserError {
   constructor() {
     const needs = process.platform === 'linux' ? ', whose build for Linux needs glibc 2.34 or later' : '';
-    super(`this system cannot run llama.cpp${needs}`);
+    const isOptional = process.arch !== 'x64' && process.platform !== 'darwin';
+    super(`this system cannot run llama.cpp${needs}${isOptional ? ` (${llamaBuildHint()})` : ''}`);
   }
 }
 
 /** Opens llama.cpp for the device, or for the CPU if that fails. */
 async function openLlama(
-  library: Library,
+  library: LlamaLibrary,
   { device, threads }: GgufSettings,
   host: EngineHost,
   onError: (text: string) => void,
@@ -73,12 +73,16 @@ async function openLlama(
   const usesGpu = Boolean(requested?.gpu);
   if (usesGpu) host.notify(`the language model runs on ${llama.gpu}`);
   else if (device !== 'cpu' && device !== 'auto') {
-    host.notify(`llama.cpp cannot use the device ${device}, so it uses the CPU`);
+    host.notify(`llama.cpp cannot use the device ${device}, so it uses the CPU. ${llamaBuildHint(device)}`);
   }
   return { llama, usesGpu };
 }
 
-async function loadModel(library: Library, settings: GgufSettings, host: EngineHost): Promise<LlamaContextSequence> {
+async function loadModel(
+  library: LlamaLibrary,
+  settings: GgufSettings,
+  host: EngineHost,
+): Promise<LlamaContextSequence> {
   let firstError = '';
   const { llama, usesGpu } = await openLlama(library, settings, host, (text) => {
     firstError ||= text.trim();
@@ -151,7 +155,7 @@ export async function openGguf(settings: GgufSettings, host: EngineHost): Promis
   const native = <Result>(work: () => Promise<Result>): Promise<Result> =>
     serialize(() => host.runNative?.(work) ?? work());
 
-  const library = await import('node-llama-cpp');
+  const library = await importLlama();
   const sequence = await native(() => loadModel(library, settings, host));
   const { model } = sequence;
   const template = settings.template ?? ownTemplate(model);

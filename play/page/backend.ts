@@ -2,17 +2,15 @@ import type { ClientMessage, EngineDescriptor, FileContents, Puzzle, ServerMessa
 
 /** A connection to one engine. */
 export interface Channel {
-  /** Whether the engine receives `stop` during a search. If not, only closing the channel ends the search. */
-  canStop: boolean;
   send(message: ClientMessage): void;
   close(): void;
 }
 
-/** Runs the page's engines: the local server, or a Web Worker on the static site, which cannot read files. */
+/** Runs the page's engines and reads its files: the local server, or Web Workers on the static site. */
 export interface Backend {
   engines: readonly EngineDescriptor[];
   connect(receive: (message: ServerMessage) => void): Channel;
-  readPuzzles?(file: File): Promise<FileContents<Puzzle>>;
+  readPuzzles(file: File): Promise<FileContents<Puzzle>>;
   /** Posts a dataset to one of `DATASET_ROUTES`. It throws if the server refuses. */
-  postDataset?(route: string, query: Record<string, string>, body: Blob): Promise<Response>;
+  postDataset(route: string, query: Record<string, string>, body: Blob): Promise<Response>;
 }

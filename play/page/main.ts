@@ -29,7 +29,6 @@ function connect(receive: (message: ServerMessage) => void): Channel {
   socket.onmessage = ({ data }) => receive(JSON.parse(data));
   socket.onclose = () => receive({ type: 'failed', reason: NO_SERVER });
   return {
-    canStop: true,
     send: (message) => void opened.then(() => socket.send(JSON.stringify(message))),
     close: () => socket.close(),
   };

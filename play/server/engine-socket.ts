@@ -1,11 +1,11 @@
 import type { WebSocket } from 'ws';
+import { openInNode } from '../../api/open-in-node.ts';
 import { messageOf, quote, UserError } from '../../core/errors.ts';
 import type { OptionValues } from '../../core/options.ts';
 import { resolveCommand } from '../../engines/resolve-command.ts';
-import { UciClient } from '../../protocol/client/client.ts';
-import type { Info } from '../../protocol/messages/replies.ts';
-import { type ClientMessage, type EngineDescriptor, lineMessage, type ServerMessage } from '../api.ts';
+import type { EngineDescriptor, ServerMessage } from '../api.ts';
 import { withDefaults } from '../descriptors.ts';
+import { EngineChannel, type OpenClient } from '../engine-channel.ts';
 import { checkOptions, parseClientMessage } from './client-messages.ts';
 
 export interface HostedEngine {
@@ -14,77 +14,39 @@ export interface HostedEngine {
   presets: OptionValues;
 }
 
-export function refuse(socket: WebSocket, reason: string): void {
-  socket.send(JSON.stringify({ type: 'failed', reason } satisfies ServerMessage));
-  socket.close();
+function send(socket: WebSocket, message: ServerMessage): void {
+  socket.send(JSON.stringify(message));
+  if (message.type === 'failed') socket.close();
 }
 
-/** Connects one page to one engine. The engine has its own process, so that a crash cannot end the server. */
-export class EngineSocket {
-  /** Settles once the socket has closed and the engine's process has gone. */
-  readonly ended: Promise<void>;
-  private readonly closing = new AbortController();
-  private starting?: Promise<UciClient>;
-  private client?: UciClient;
-  private search?: AbortController;
+export function refuse(socket: WebSocket, reason: string): void {
+  send(socket, { type: 'failed', reason });
+}
 
-  constructor(
-    private readonly socket: WebSocket,
-    private readonly engines: readonly HostedEngine[],
-  ) {
-    socket.on('message', (data) => this.handle(String(data)).catch((error) => this.fail(messageOf(error))));
-    socket.on('close', () => this.closing.abort());
-    socket.on('error', () => this.closing.abort());
-    this.ended = new Promise((resolve) => this.closing.signal.addEventListener('abort', resolve)).then(async () => {
-      const client = await this.starting?.catch(() => undefined);
-      await client?.close();
-    });
-  }
-
-  private async handle(json: string): Promise<void> {
-    if (this.closing.signal.aborted) return;
-    const message = parseClientMessage(json);
-    if (message.type === 'start') await this.start(message);
-    else if (message.type === 'think') await this.think(message);
-    else this.search?.abort();
-  }
-
-  private async start({ engine, options }: ClientMessage & { type: 'start' }): Promise<void> {
-    if (this.starting) throw new UserError('this socket has its engine already');
-    const hosted = this.engines.find(({ descriptor }) => descriptor.name === engine);
-    if (!hosted) throw new UserError(`no engine is named ${quote(engine)}`);
+/**
+ * Connects one page to one engine, and settles once the socket has closed and the engine has gone. The engine has its
+ * own process, so that a crash cannot end the server.
+ */
+export async function serveSocket(socket: WebSocket, engines: readonly HostedEngine[]): Promise<void> {
+  const open: OpenClient = async (name, options, settings) => {
+    const hosted = engines.find(({ descriptor }) => descriptor.name === name);
+    if (!hosted) throw new UserError(`no engine is named ${quote(name)}`);
     const { descriptor, presets } = hosted;
-    const values = { ...presets, ...withDefaults(descriptor, checkOptions(descriptor, options)) };
-    this.starting = UciClient.start(resolveCommand(descriptor.name), values, undefined, this.closing.signal);
-    this.client = await this.starting;
-    for (const text of this.client.messages) this.send({ type: 'note', text });
-    this.send({ type: 'ready' });
-  }
-
-  private async think({ game, limits }: ClientMessage & { type: 'think' }): Promise<void> {
-    const { client } = this;
-    if (!client || this.search) throw new UserError(`the engine is ${client ? 'still thinking' : 'not ready'}`);
-    this.search = new AbortController();
-    const { move } = await client.search(game, limits, {
-      signal: this.search.signal,
-      onInfo: (info) => this.relay(info),
-    });
-    this.search = undefined;
-    if (!move) throw new UserError(client.messages.at(-1)?.replace(/^error: /, '') ?? 'the engine has no move');
-    this.send({ type: 'move', move });
-  }
-
-  private relay({ text, pv, score, depth = 0, nodes = 0, ...info }: Info): void {
-    if (text !== undefined) this.send({ type: 'note', text });
-    else if (pv?.length && score) this.send(lineMessage({ ...info, pv, score, depth, nodes }));
-  }
-
-  private send(message: ServerMessage): void {
-    if (!this.closing.signal.aborted) this.socket.send(JSON.stringify(message));
-  }
-
-  private fail(reason: string): void {
-    if (!this.closing.signal.aborted) refuse(this.socket, reason);
-    this.closing.abort();
-  }
+    const { file, args } = resolveCommand(name);
+    return openInNode(
+      [file, ...args],
+      { ...presets, ...withDefaults(descriptor, checkOptions(descriptor, options)) },
+      settings,
+    );
+  };
+  const channel = new EngineChannel(open, (message) => send(socket, message));
+  socket.on('message', (data) => {
+    try {
+      channel.send(parseClientMessage(String(data)));
+    } catch (error) {
+      channel.fail(messageOf(error));
+    }
+  });
+  await new Promise((resolve) => socket.on('close', resolve).on('error', resolve));
+  await channel.close();
 }

@@ -12,7 +12,7 @@ import { messageOf } from '../../core/errors.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
 import { ROUTES } from '../api.ts';
 import { DATASET_ROUTES } from '../dataset-api.ts';
-import { EngineSocket, type HostedEngine, refuse } from './engine-socket.ts';
+import { type HostedEngine, refuse, serveSocket } from './engine-socket.ts';
 import { checkRequest, HttpError, LOOPBACK, SECURITY_HEADERS } from './guards.ts';
 import { editDataset, listDatasetRows, readPuzzles, type Upload, withUpload } from './uploads.ts';
 
@@ -151,7 +151,7 @@ export class BoardServer {
       socket.on('error', () => socket.terminate());
       // A browser hides the status of a refused handshake from the page, so the reason goes over the socket.
       if (this.runningEngines.size >= MAX_ENGINES) refuse(socket, `${MAX_ENGINES} engines are running: close a tab`);
-      else track(this.runningEngines, new EngineSocket(socket, this.engines).ended);
+      else track(this.runningEngines, serveSocket(socket, this.engines));
     });
   }
 }

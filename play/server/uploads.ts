@@ -9,21 +9,15 @@ import { messageOf } from '../../core/errors.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
 import { type FileContents, MAX_UPLOAD_MIB, TOO_LARGE } from '../api.ts';
 import { OUTPUTS } from '../dataset-api.ts';
-import type { DatasetJob } from './dataset/dataset.worker.ts';
+import { STALL_MS, safeName } from '../files/limits.ts';
+import type { DatasetJob } from './dataset.worker.ts';
 import { HttpError } from './guards.ts';
-import type { UploadJob } from './upload.worker.ts';
 
-/** After this long, the puzzles that have been found so far are returned. */
-const PUZZLE_TIME_LIMIT_MS = 15_000;
-/** A reader is ended after this long without progress: a small compressed file can unpack for hours without one row. */
-const STALL_MS = { upload: 30_000, dataset: 120_000 };
 /** A heap of this size holds a Parquet row group of a million rows, which is pyarrow's default. */
 const READER_HEAP_MIB = 2048;
 /** A download's request may exceed the limit on files by this much, for the edits. */
 const MAX_EDITS_MIB = 32;
 const MAX_NAME_LENGTH = 255;
-/** Only these endings of the user's name for a file, such as `.csv.gz`, become part of its name on disk. */
-const ENDINGS = /(\.[a-z\d]{1,8}){1,2}$/i;
 
 export interface Upload {
   /** The temporary file, in a folder of its own. */
@@ -51,7 +45,7 @@ export async function withUpload(
   if (Number(length) > maxMib * 2 ** 20) throw new HttpError(413, TOO_LARGE);
 
   const folder = await mkdtemp(join(tmpdir(), 'rookery-upload-'));
-  const path = join(folder, `file${ENDINGS.exec(name)?.[0] ?? ''}`);
+  const path = join(folder, safeName(name));
   try {
     await writeFile(path, request);
     await use({ path, name, query, signal });
@@ -61,8 +55,7 @@ export async function withUpload(
 }
 
 export async function readPuzzles(upload: Upload): Promise<FileContents<unknown>> {
-  const job: UploadJob = { path: upload.path, timeLimitMs: PUZZLE_TIME_LIMIT_MS };
-  const contents = (await runWorker('upload', job, upload)) as FileContents<unknown>;
+  const contents = (await runWorker('upload', { path: upload.path }, upload)) as FileContents<unknown>;
   return { ...contents, faults: contents.faults.map((fault) => withUserName(fault, upload)) };
 }
 

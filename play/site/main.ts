@@ -1,15 +1,22 @@
-/** The static site: the same page, with the mlp engine in a Web Worker and no server behind it. */
-import { mlp } from '../../engines/mlp/definition.ts';
+/** The static site: the same page, with its engines and its file readers in Web Workers and no server behind it. */
+import { openInBrowser } from '../../api/open-in-browser.ts';
+import { ENGINES, FIRST_OPPONENT } from '../../engines/registry.ts';
 import { describeEngine } from '../descriptors.ts';
+import { EngineChannel, type OpenClient } from '../engine-channel.ts';
 import { startApp } from '../page/app.tsx';
+import { postDataset, readPuzzles } from './files.ts';
+import { LIBRARY_FOLDER } from './layout.ts';
+
+const open: OpenClient = (engine, options, settings) =>
+  openInBrowser(engine, options, { ...settings, baseUrl: LIBRARY_FOLDER });
+const cores = crossOriginIsolated ? navigator.hardwareConcurrency : 1;
+const isFirst = ({ name }: { name: string }): number => Number(name === FIRST_OPPONENT);
 
 await startApp({
-  engines: [describeEngine(mlp, 1)],
-  connect(receive) {
-    const worker = new Worker('engine.js', { type: 'module' });
-    worker.onmessage = ({ data }) => receive(data);
-    worker.onerror = ({ message }) => receive({ type: 'failed', reason: message || 'the engine could not be loaded' });
-    // Without shared memory, a worker cannot receive `stop` while it searches.
-    return { canStop: false, send: (message) => worker.postMessage(message), close: () => worker.terminate() };
-  },
+  engines: ENGINES.toSorted((a, b) => isFirst(b) - isFirst(a)).map((engine) => describeEngine(engine, cores)),
+  connect: (receive) => new EngineChannel(open, receive),
+  readPuzzles,
+  postDataset,
 });
+// A page that is served without HTTPS, or in some private windows, has no service worker and then needs the network.
+void navigator.serviceWorker?.register('offline.js').catch(() => {});

@@ -12,6 +12,7 @@ import {
 import { estimateWdl } from '../../core/search/wdl.ts';
 import { allOptions, CHESS_960, DEBUG_LOG_FILE, SHOW_WDL } from '../../core/standard-options.ts';
 import { VERSION } from '../../core/version.ts';
+import { nodeThreads } from '../../runtime/node/thread.ts';
 import { SearchRequest } from '../../runtime/thread/search-request.ts';
 import { EngineSupervisor } from '../../runtime/thread/supervisor.ts';
 import { type CommandName, parseGo, parsePosition, parseSetOption, splitCommand } from '../messages/commands.ts';
@@ -76,7 +77,11 @@ export class UciSession {
     private readonly onQuit: () => void,
   ) {
     this.declared = allOptions(settings.engine);
-    this.supervisor = new EngineSupervisor(settings.engine, (text) => this.notify(text), settings.workerEntry);
+    this.supervisor = new EngineSupervisor(
+      settings.engine,
+      (text) => this.notify(text),
+      nodeThreads(settings.workerEntry),
+    );
     for (const [name, value] of Object.entries(settings.options))
       this.setOption(findOption(this.declared, name), value);
     this.preloadSoon();

@@ -1,8 +1,8 @@
 import type { EngineHost } from '../../core/engine.ts';
 import { assetPath } from '../os/paths.ts';
 import { readRegularFile } from '../os/regular-file.ts';
-import { NativeGate } from '../thread/native-gate.ts';
 import { nodeFiles } from './files.ts';
+import { NativeGate } from './native-gate.ts';
 import { importPlugin } from './plugin-import.ts';
 
 /** `gate` matters only on a thread that another thread may terminate. */

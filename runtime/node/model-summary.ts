@@ -5,6 +5,7 @@ import { messageOf, quote, UserError } from '../../core/errors.ts';
 import { unpackToOnnx } from '../../core/lc0/unpack.ts';
 import { readOnnx, type TensorSpec } from '../../core/onnx/reader.ts';
 import { checkRegularFile } from '../os/regular-file.ts';
+import { importLlama } from './llama.ts';
 
 export type ModelFormat = 'onnx' | 'gguf';
 
@@ -45,7 +46,7 @@ function flatten(node: unknown, key: string): [string, string][] {
 }
 
 async function summariseGguf(path: string): Promise<Contents> {
-  const { readGgufFileInfo } = await import('node-llama-cpp');
+  const { readGgufFileInfo } = await importLlama();
   const info = await readGgufFileInfo(resolve(path), { sourceType: 'filesystem', logWarnings: false });
   const parameters = countParameters((info.fullTensorInfo ?? []).map(({ dimensions }) => dimensions));
   return {

@@ -3,23 +3,16 @@
  */
 import { Worker } from 'node:worker_threads';
 import { UserError } from '../../core/errors.ts';
-import type { Option } from '../../core/options.ts';
-import { cannotLoad } from '../../core/plugin/plugin.ts';
+import { cannotLoad, IMPORT_TIMED_OUT, IMPORT_TIMEOUT_MS } from '../../core/plugin/plugin.ts';
+import type { PluginSummary } from '../../core/plugin/summary.ts';
 import { assetPath } from '../os/paths.ts';
-import { IMPORT_TIMED_OUT, IMPORT_TIMEOUT_MS } from './plugin-import.ts';
-
-export interface PluginSummary {
-  kind: 'evaluator' | 'encoder' | 'engine';
-  name: string;
-  description?: string;
-  searches: boolean;
-  options: Option[];
-}
+import { workerExecArgv } from './thread.ts';
 
 /** Throws a `UserError` that names the file and the cause. */
 export async function summarisePlugin(path: string): Promise<PluginSummary> {
   const worker = new Worker(assetPath('dist/plugin-summary.worker.js'), {
     workerData: path,
+    execArgv: workerExecArgv(),
     stdout: true,
     stderr: true,
   });

@@ -1,8 +1,9 @@
 /**
  * This script runs as a child process. It tries to load a network on a device, and replies with the error, or with ''.
  */
-import { loadLibrary, reasonOf } from './library.ts';
+import { loadLibrary } from './library.ts';
 import type { Trial } from './providers.ts';
+import { reasonOf } from './session.ts';
 
 process.once('message', async ({ bytes, device }: Trial) => {
   const failure = await loadLibrary()

@@ -1,9 +1,14 @@
 /** Finds and loads ONNX Runtime. */
+
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import type * as OnnxRuntime from 'onnxruntime-node';
-import { messageOf, quote, UserError } from '../../core/errors.ts';
+import { quote, UserError } from '../../core/errors.ts';
 import { assetPath } from '../os/paths.ts';
+import { reasonOf } from './session.ts';
+
+const require = createRequire(import.meta.url);
 
 export type Library = typeof OnnxRuntime;
 
@@ -18,25 +23,24 @@ export function binariesOf(os: string, cpu: string): string {
   return `bin/napi-v6/${os}/${cpu}`;
 }
 
-/** `ROOKERY_ONNXRUNTIME` names the folder of the user's own onnxruntime-node, such as one that has CUDA. */
-export function libraryFolder(): string {
-  return resolve(process.env.ROOKERY_ONNXRUNTIME || assetPath(SHIPPED_LIBRARY));
+/**
+ * `ROOKERY_ONNXRUNTIME` names the folder of the user's own onnxruntime-node, such as one that has CUDA. Rookery's copy is
+ * for the platform that packed it. On another, a copy in the user's project serves, if there is one.
+ */
+export function libraryFolder(): string | undefined {
+  if (process.env.ROOKERY_ONNXRUNTIME) return resolve(process.env.ROOKERY_ONNXRUNTIME);
+  const inProject = (require.resolve.paths('onnxruntime-node') ?? []).map((folder) => join(folder, 'onnxruntime-node'));
+  return [assetPath(SHIPPED_LIBRARY), ...inProject].find((folder) => existsSync(join(folder, BINARIES)));
 }
+
+export const NO_NATIVE_LIBRARY = `this copy has no ONNX Runtime for ${process.platform}-${process.arch} (npm install onnxruntime-node)`;
 
 export function loadLibrary(): Library {
   const folder = libraryFolder();
+  if (!folder) throw new UserError(NO_NATIVE_LIBRARY);
   try {
-    return createRequire(import.meta.url)(process.env.ROOKERY_ONNXRUNTIME ? folder : join(folder, SHIPPED_ENTRY));
+    return require(folder === assetPath(SHIPPED_LIBRARY) ? join(folder, SHIPPED_ENTRY) : folder);
   } catch (error) {
     throw new UserError(`ONNX Runtime does not load from ${quote(folder, 400)}: ${reasonOf(error)}`);
   }
-}
-
-/** Returns ONNX Runtime's error message on one line, without the source location that precedes it. */
-export function reasonOf(error: unknown): string {
-  const [line] = messageOf(error).trim().split('\n');
-  return line
-    .replace(/\S+\.(?:cc|h):\d+ .*?\)(?: const)? /g, '')
-    .replace(/\[ONNXRuntimeError\] : \d+ : \w+ : /g, '')
-    .slice(0, 400);
 }

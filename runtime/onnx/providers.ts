@@ -17,8 +17,8 @@ export function whyUnavailable(library: Library, device: Device): string | undef
   const provider = library.listSupportedBackends().find(({ name }) => name === device);
   if (!provider) return `ONNX Runtime has no such provider for ${process.platform}-${process.arch}`;
   const isInstalled =
-    provider.bundled || existsSync(join(libraryFolder(), BINARIES, `libonnxruntime_providers_${device}.so`));
-  return isInstalled ? undefined : 'its provider is not installed';
+    provider.bundled || existsSync(join(libraryFolder() ?? '', BINARIES, `libonnxruntime_providers_${device}.so`));
+  return isInstalled ? undefined : 'its provider is not installed (docs/devices.md says how to add it)';
 }
 
 export function installedDevices(library: Library): Device[] {

@@ -3,6 +3,7 @@ import { type ChildProcess, type StdioOptions, spawn } from 'node:child_process'
 import { constants } from 'node:os';
 import { isSea } from 'node:sea';
 import { assetPath } from './paths.ts';
+import { ownsProcess } from './process-owner.ts';
 
 /** A command is a program and its arguments. No shell ever interprets a command. */
 export interface Command {
@@ -21,16 +22,16 @@ export function rookeryCommand(...args: string[]): Command {
 const HAS_PROCESS_GROUPS = process.platform !== 'win32';
 
 const liveChildren = new Set<ChildProcess>();
-let isWatchingExit = false;
+let isWatchingSignals = false;
 
 /**
  * Each child leads its own process group, so Ctrl-C reaches only this process, and a wrapper script is killed together
  * with its children.
  */
 export function startChild({ file, args }: Command, stdio: StdioOptions): ChildProcess {
-  watchExit();
+  watchSignals();
   const child = spawn(file, args, { stdio, detached: HAS_PROCESS_GROUPS, windowsHide: true });
-  if (child.pid !== undefined) liveChildren.add(child);
+  if (child.pid !== undefined && liveChildren.add(child).size === 1) process.on('exit', killChildren);
   child.once('exit', () => killChild(child));
   return child;
 }
@@ -38,6 +39,7 @@ export function startChild({ file, args }: Command, stdio: StdioOptions): ChildP
 /** Kills a child and its descendants. */
 export function killChild(child: ChildProcess): void {
   if (!liveChildren.delete(child) || child.pid === undefined) return;
+  if (liveChildren.size === 0) process.off('exit', killChildren);
   try {
     process.kill(HAS_PROCESS_GROUPS ? -child.pid : child.pid, 'SIGKILL');
   } catch {
@@ -45,10 +47,14 @@ export function killChild(child: ChildProcess): void {
   }
 }
 
-function watchExit(): void {
-  if (isWatchingExit) return;
-  isWatchingExit = true;
-  process.on('exit', () => liveChildren.forEach(killChild));
+function killChildren(): void {
+  liveChildren.forEach(killChild);
+}
+
+/** A guest's children are left to end when their input closes, as UCI engines do. */
+function watchSignals(): void {
+  if (isWatchingSignals || !ownsProcess()) return;
+  isWatchingSignals = true;
   // A signal's default action skips the exit handlers. A command with its own signal listener must end the process
   // itself.
   for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

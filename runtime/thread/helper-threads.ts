@@ -1,25 +1,26 @@
-/** This module starts helper threads from inside an engine's thread. Node terminates the helpers with that thread. */
-import { availableParallelism } from 'node:os';
+/** This module starts helper threads from inside an engine's thread. The helpers end with that thread. */
 import type { Helper } from '../../core/engine.ts';
 import { messageOf } from '../../core/errors.ts';
-import { SearchSignals, type WorkerData } from './messages.ts';
+import type { WorkerData } from './messages.ts';
+import { SearchState } from './search-state.ts';
+import type { ThreadSide } from './thread.ts';
 import { WorkerHandle } from './worker-handle.ts';
 
 /** Each thread has a heap of its own, so a mistyped count could use up the machine's memory. */
 const MAX_THREADS_PER_CORE = 2;
 
 export async function startHelpers(
-  { entry, engine, origin, options }: WorkerData,
+  { start, cores }: NonNullable<ThreadSide['helpers']>,
+  { engine, origin, options }: WorkerData,
   wanted: number,
   shared: unknown,
   notify: (text: string) => void,
 ): Promise<Helper[]> {
-  const cores = availableParallelism();
   const count = Math.min(wanted, MAX_THREADS_PER_CORE * cores - 1);
   if (count < wanted) notify(`using ${count + 1} threads, since this machine has ${cores} cores`);
   const workers = Array.from(
     { length: count },
-    (_, index) => new WorkerHandle(entry, { engine, origin, options, helping: { index, shared } }, () => {}),
+    (_, index) => new WorkerHandle(start, { engine, origin, options, helping: { index, shared } }, () => {}),
   );
   await Promise.all(workers.map(({ loaded }) => loaded));
   return workers.map((worker) => helperOn(worker, notify));
@@ -38,10 +39,10 @@ function helperOn(worker: WorkerHandle, notify: (text: string) => void): Helper 
     );
   return {
     think(request) {
-      const signals = new SearchSignals();
-      const done = settle(worker.think(request, Infinity, signals, () => {}));
+      const state = new SearchState();
+      const done = settle(worker.think(request, Infinity, state, () => {}));
       return () => {
-        signals.stop();
+        state.stop();
         return done;
       };
     },

@@ -13,7 +13,7 @@ import { rootMoves } from '../../core/search/root-moves.ts';
 import { budgetTime, hasClock, type TimeBudget } from '../../core/search/time-manager.ts';
 import { MOVE_OVERHEAD } from '../../core/standard-options.ts';
 import { MAX_TIMER_MS } from '../os/timers.ts';
-import { SearchSignals } from './messages.ts';
+import { SearchState } from './search-state.ts';
 
 /** An engine has this long to answer a stop. */
 const STOP_GRACE_MS = 15;
@@ -39,7 +39,7 @@ export interface SearchListener {
 export class SearchRequest {
   /** Resolves to `undefined` if there is no move to play. */
   readonly answer: Promise<Choice | undefined>;
-  readonly signals = new SearchSignals();
+  readonly state = new SearchState();
   isAnswered = false;
   /** This is the path of the plugin that is searching, if any. The notice of a late answer names the plugin. */
   plugin?: string;
@@ -59,7 +59,7 @@ export class SearchRequest {
   private isThinkingOver = false;
   private begunAt = 0;
   private deadlineMs = Infinity;
-  private watchdog?: NodeJS.Timeout;
+  private watchdog?: ReturnType<typeof setTimeout>;
 
   /** The game must be legal. Without a game, the answer has no move. */
   constructor(
@@ -90,7 +90,7 @@ export class SearchRequest {
   get isOpenEnded(): boolean {
     // A plugin may think until it is stopped, even if it has not declared that it searches.
     const mayGoOn = this.engine.searches || this.engine.origin !== undefined || this.limits.infinite === true;
-    return !this.signals.isStopped && (this.isPondering || (mayGoOn && !isBounded(this.limits)));
+    return !this.state.isStopped && (this.isPondering || (mayGoOn && !isBounded(this.limits)));
   }
 
   /**
@@ -107,7 +107,7 @@ export class SearchRequest {
         0,
       );
     }
-    if (this.signals.isStopped) this.answerIn(STOP_GRACE_MS);
+    if (this.state.isStopped) this.answerIn(STOP_GRACE_MS);
     else if (this.position && hasClock(this.limits) && !this.isPondering)
       this.answerIn(this.budget(this.position).deadlineMs);
   }
@@ -170,8 +170,8 @@ export class SearchRequest {
   }
 
   stop(): void {
-    if (this.signals.isStopped) return;
-    this.signals.stop();
+    if (this.state.isStopped) return;
+    this.state.stop();
     if (this.hasBegun) this.answerIn(STOP_GRACE_MS);
     this.answerIfDue();
   }
@@ -189,8 +189,8 @@ export class SearchRequest {
   }
 
   private startClock(): void {
-    this.signals.startClock();
-    if (!this.signals.isStopped) this.answerIn(this.deadlineMs);
+    this.state.startClock();
+    if (!this.state.isStopped) this.answerIn(this.deadlineMs);
   }
 
   private answerIn(delayMs: number): void {
@@ -206,9 +206,9 @@ export class SearchRequest {
       else if (this.bestSoFar) this.listener.onNotice('the engine had no move in time: playing one without a search');
       this.resolveAnswer();
     };
-    const waitMs = this.lastReport || this.signals.isStopped ? delayMs : Math.max(delayMs, FIRST_REPORT_GRACE_MS);
+    const waitMs = this.lastReport || this.state.isStopped ? delayMs : Math.max(delayMs, FIRST_REPORT_GRACE_MS);
     // Messages that are already waiting are read first, because this thread may have caused the delay.
-    this.watchdog = setTimeout(() => setImmediate(timeOut), waitMs);
+    this.watchdog = setTimeout(() => setTimeout(timeOut), waitMs);
   }
 
   /**
@@ -224,7 +224,7 @@ export class SearchRequest {
   private resolveAnswer(): void {
     clearTimeout(this.watchdog);
     this.isAnswered = true;
-    this.signals.stop();
+    this.state.stop();
     this.resolve(this.bestSoFar);
   }
 

@@ -1,9 +1,9 @@
 import type { EngineDefinition } from '../../core/engine.ts';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
 import { type OptionValues, optionValue } from '../../core/options.ts';
 import { aidsOf, allOptions } from '../../core/standard-options.ts';
-import { assetPath } from '../os/paths.ts';
 import type { SearchRequest } from './search-request.ts';
+import type { StartThread } from './thread.ts';
 import { WorkerHandle } from './worker-handle.ts';
 
 /** An engine that is still thinking this long after its move was played has hung. */
@@ -31,7 +31,7 @@ export class EngineSupervisor {
   constructor(
     private readonly definition: EngineDefinition,
     private readonly notify: (text: string) => void,
-    private readonly workerEntry: string = assetPath('dist/engine.worker.js'),
+    private readonly startThread: StartThread,
   ) {}
 
   /**
@@ -101,7 +101,7 @@ export class EngineSupervisor {
         await worker.loaded;
         if (search.isAnswered) return;
         search.plugin = worker.plugin;
-        const choice = worker.think(request, hardMs, search.signals, (report) => search.report(report));
+        const choice = worker.think(request, hardMs, search.state, (report) => search.report(report));
         void search.answer.then(() =>
           this.terminateIfHung(worker, choice, worker.plugin ? PLUGIN_HANG_TIMEOUT_MS : HANG_TIMEOUT_MS),
         );
@@ -127,6 +127,7 @@ export class EngineSupervisor {
   }
 
   private load(options: OptionValues): Promise<unknown> {
+    if (this.isClosed) return Promise.reject(new UserError('the engine was closed'));
     this.startOptions = options;
     this.firstLoad = this.restart().loaded;
     return this.firstLoad;
@@ -136,10 +137,10 @@ export class EngineSupervisor {
     void this.worker?.terminate('its options changed');
     const { name, origin } = this.definition;
     const data = { engine: name, origin, options: this.startOptions, aids: aidsOf(this.definition) };
-    const worker = new WorkerHandle(this.workerEntry, data, this.notify);
+    const worker = new WorkerHandle(this.startThread, data, this.notify);
     this.worker = worker;
     this.hasFailedToLoad = false;
-    void this.terminateIfHung(worker, worker.loaded, HOUSEKEEPING_TIMEOUT_MS);
+    if (!worker.downloads) void this.terminateIfHung(worker, worker.loaded, HOUSEKEEPING_TIMEOUT_MS);
     worker.loaded.catch(() => {
       if (this.worker === worker) this.hasFailedToLoad = true;
     });

@@ -1,13 +1,9 @@
-import { createInterface } from 'node:readline';
-import { setTimeout as delay } from 'node:timers/promises';
-import { Worker } from 'node:worker_threads';
 import type { Choice, Report, ThinkRequest } from '../../core/engine.ts';
 import { quote, UserError } from '../../core/errors.ts';
-import { cannotLoad, describeThrown } from '../../core/plugin/plugin.ts';
-import { IMPORT_TIMED_OUT, IMPORT_TIMEOUT_MS } from '../node/plugin-import.ts';
-import { optimiseEagerlyUntil } from './compiler-flags.ts';
-import { CLOSE_ID, type FromWorker, LOAD_ID, type SearchSignals, type ToWorker, type WorkerData } from './messages.ts';
-import { NativeGate } from './native-gate.ts';
+import { cannotLoad, IMPORT_TIMED_OUT, IMPORT_TIMEOUT_MS } from '../../core/plugin/plugin.ts';
+import { CLOSE_ID, type FromWorker, LOAD_ID, type ToWorker, type WorkerData } from './messages.ts';
+import type { SearchState } from './search-state.ts';
+import type { StartThread, Thread } from './thread.ts';
 
 /** An engine's own `close` may take this long. */
 const CLOSE_TIMEOUT_MS = 500;
@@ -26,17 +22,15 @@ export class WorkerHandle {
   readonly loaded: Promise<unknown>;
   /** This is the path of the plugin that runs in the worker, if any. */
   plugin?: string;
-  private readonly worker: Worker;
+  private readonly thread: Thread;
   private readonly open = new Map<number, OpenRequest>();
-  private readonly gate = new NativeGate();
   private lastId = LOAD_ID;
   private hasLoaded = false;
   private ended?: Promise<void>;
-  private importTimer?: NodeJS.Timeout;
+  private importTimer?: ReturnType<typeof setTimeout>;
   private fatalError?: Error;
 
-  /** `entry` is a script that calls `serveEngine`. */
-  constructor(entry: string, data: Omit<WorkerData, 'gate' | 'entry'>, notify: (text: string) => void) {
+  constructor(startThread: StartThread, data: WorkerData, notify: (text: string) => void) {
     this.loaded = this.expect(LOAD_ID);
     // A failed load is ignored here, since each caller that awaits `loaded` gets the error.
     this.loaded.then(
@@ -45,18 +39,18 @@ export class WorkerHandle {
       },
       () => {},
     );
-    optimiseEagerlyUntil(this.loaded);
-    // The engine's output must not reach this process's stdout unchanged, where it could pass for UCI.
-    this.worker = new Worker(entry, { workerData: { ...data, entry, gate: this.gate.buffer }, stdout: true });
-    this.worker.once('exit', this.gate.holdProcessExit());
-    createInterface({ input: this.worker.stdout }).on('line', notify);
-    this.worker.on('message', (message: FromWorker) => {
-      if (message.type === 'notice') notify(message.text);
-      else if (message.type === 'plugin') this.watchImport(message);
-      else this.receive(message);
+    this.thread = startThread(data, {
+      onMessage: (message) => {
+        if (message.type === 'notice') notify(message.text);
+        else if (message.type === 'plugin') this.watchImport(message);
+        else if ('id' in message) this.receive(message);
+      },
+      onDeath: (reason) => this.die(reason),
     });
-    this.worker.on('error', (error) => this.die(describeThrown(error)));
-    this.worker.on('exit', (code) => this.die(`its thread exited with code ${code}`));
+  }
+
+  get downloads(): boolean {
+    return this.thread.downloads === true;
   }
 
   get isAlive(): boolean {
@@ -66,11 +60,12 @@ export class WorkerHandle {
   think(
     request: ThinkRequest,
     hardMs: number,
-    signals: SearchSignals,
+    state: SearchState,
     onReport: (report: Report) => void,
   ): Promise<Choice | undefined> {
-    const choice = this.send({ type: 'think', id: ++this.lastId, request, hardMs, signals: signals.buffer }, onReport);
-    if (this.plugin && hardMs === Infinity) void this.watchForSilence(signals, choice);
+    const { handle, takeHeartbeat } = this.thread.share(state);
+    const choice = this.send({ type: 'think', id: ++this.lastId, request, hardMs, state: handle }, onReport);
+    if (this.plugin && hardMs === Infinity && takeHeartbeat) void this.watchForSilence(takeHeartbeat, choice);
     return choice;
   }
 
@@ -88,23 +83,24 @@ export class WorkerHandle {
     const canClose = this.isAlive && this.hasLoaded;
     this.die(reason);
     if (canClose) {
-      this.worker.postMessage({ type: 'close', id: CLOSE_ID } satisfies ToWorker);
-      await Promise.race([this.expect(CLOSE_ID).catch(() => {}), delay(CLOSE_TIMEOUT_MS, undefined, { ref: false })]);
+      this.thread.post({ type: 'close', id: CLOSE_ID });
+      const timer = setTimeout(() => this.die(reason), CLOSE_TIMEOUT_MS);
+      await this.expect(CLOSE_ID).catch(() => {});
+      clearTimeout(timer);
     }
-    await this.gate.shut();
-    await this.worker.terminate();
+    await this.thread.terminate();
   }
 
   private watchImport({ path, isImporting }: FromWorker & { type: 'plugin' }): void {
     this.plugin = path;
     clearTimeout(this.importTimer);
-    if (isImporting) this.importTimer = setTimeout(() => this.terminate(IMPORT_TIMED_OUT), IMPORT_TIMEOUT_MS).unref();
+    if (isImporting) this.importTimer = setTimeout(() => this.terminate(IMPORT_TIMED_OUT), IMPORT_TIMEOUT_MS);
   }
 
-  private async watchForSilence(signals: SearchSignals, thinking: Promise<unknown>): Promise<void> {
+  private async watchForSilence(takeHeartbeat: () => boolean, thinking: Promise<unknown>): Promise<void> {
     let silentMs = 0;
     const timer = setInterval(() => {
-      silentMs = signals.takeHeartbeat() ? 0 : silentMs + SILENCE_POLL_MS;
+      silentMs = takeHeartbeat() ? 0 : silentMs + SILENCE_POLL_MS;
       if (silentMs >= SILENCE_TIMEOUT_MS)
         void this.terminate(`it hung for ${SILENCE_TIMEOUT_MS / 1000} s, and is replaced`);
     }, SILENCE_POLL_MS);
@@ -114,7 +110,7 @@ export class WorkerHandle {
 
   private send(message: ToWorker, onReport?: (report: Report) => void): Promise<Choice | undefined> {
     if (this.fatalError) return Promise.reject(this.fatalError);
-    this.worker.postMessage(message);
+    this.thread.post(message);
     return this.expect(message.id, onReport);
   }
 
@@ -141,6 +137,7 @@ export class WorkerHandle {
 
   private die(reason: string): void {
     this.fatalError ??= this.errorFor(reason);
+    clearTimeout(this.importTimer);
     for (const request of this.open.values()) request.reject(this.fatalError);
     this.open.clear();
   }

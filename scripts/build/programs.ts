@@ -7,9 +7,9 @@ import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { transform } from 'esbuild';
 import { type Plugin, rollup } from 'rollup';
 import manifest from '../../package.json' with { type: 'json' };
-import { UNBUNDLED_PACKAGES } from '../../packaging/installed-packages.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
 import { buildKernels } from './kernels.ts';
+import { packagesOf } from './notices.ts';
 import { findTunables } from './tunables.ts';
 import { tuningPlugin } from './tuning.ts';
 
@@ -49,10 +49,13 @@ const separateEngines: Plugin = {
   },
 };
 
-export async function bundle(root: string, input: Record<string, string>, plugins: Plugin[] = []): Promise<void> {
+/** Returns the folders of the packages that the bundle contains. */
+async function bundle(root: string, input: Record<string, string>, plugins: Plugin[] = []): Promise<string[]> {
   const build = await rollup({
     input,
-    external: [/^node:/, ...UNBUNDLED_PACKAGES],
+    external: [/^node:/],
+    // A browser fetches an engine as one file, so what the engine shares with a chunk for Node stays in that file.
+    preserveEntrySignatures: 'allow-extension',
     makeAbsoluteExternalsRelative: false,
     plugins: [
       ...plugins,
@@ -66,13 +69,14 @@ export async function bundle(root: string, input: Record<string, string>, plugin
       if (!/node_modules/.test(warning.id ?? warning.ids?.[0] ?? '')) throw new Error(warning.message);
     },
   });
-  await build.write({
+  const { output } = await build.write({
     dir: join(root, 'dist'),
     format: 'es',
     chunkFileNames: 'chunk-[name]-[hash].js',
     generatedCode: 'es2015',
   });
   await build.close();
+  return packagesOf(output.flatMap((file) => (file.type === 'chunk' ? file.moduleIds : [])));
 }
 
 /** `rookery` and each `rookery-<engine>` differ only in the engine that they start with. */
@@ -98,17 +102,20 @@ async function workerEntries(): Promise<Record<string, string>> {
   return entries;
 }
 
-/** Empties dist/ first. */
-export async function buildPrograms(root: string, isTuning: boolean): Promise<void> {
+/** Empties dist/ first, and returns the folders of the packages that were bundled. */
+export async function buildPrograms(root: string, isTuning: boolean): Promise<string[]> {
   const plugins = isTuning ? [tuningPlugin(findTunables(assetPath('core')))] : [];
   await rm(join(root, 'dist'), { recursive: true, force: true });
   await mkdir(join(root, 'dist'), { recursive: true });
   // The teacher's thread is as hot as a search, so it too gets its own copy of core/.
   const { 'nnue.worker': teacher, ...workers } = await workerEntries();
-  await bundle(root, { main: assetPath('bin/main.ts'), ...workers }, plugins);
+  const packages = await bundle(root, { main: assetPath('bin/main.ts'), ...workers }, plugins);
   await bundle(root, { 'nnue.worker': teacher });
-  for (const [name, entry] of engineEntries) await bundle(root, { [name]: entry }, plugins);
+  // The library has its own bundle, so that a plugin which imports it loads nothing else.
+  packages.push(...(await bundle(root, { api: assetPath('api/node.ts') }, plugins)));
+  for (const [name, entry] of engineEntries) packages.push(...(await bundle(root, { [name]: entry }, plugins)));
   await buildKernels(root);
+  return packages;
 }
 
 /** Makes a copy of mlp for tuning. It has its own model, so that work in the checkout cannot disturb a long run. */

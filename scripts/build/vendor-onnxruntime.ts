@@ -10,7 +10,10 @@ import { build } from 'esbuild';
 import { BINARIES, GPU_PROVIDER, SHIPPED_ENTRY, SHIPPED_LIBRARY } from '../../runtime/onnx/library.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
 
-export async function vendorOnnxRuntime(): Promise<void> {
+const PACKAGES = ['node_modules/onnxruntime-node', 'node_modules/onnxruntime-common'];
+
+/** Returns the folders of the packages that were copied. */
+export async function vendorOnnxRuntime(): Promise<string[]> {
   const source = dirname(createRequire(import.meta.url).resolve('onnxruntime-node/package.json'));
   const target = assetPath(SHIPPED_LIBRARY);
   // One file, with onnxruntime-common inside, since an executable has no node_modules.
@@ -23,13 +26,14 @@ export async function vendorOnnxRuntime(): Promise<void> {
   });
   if (!existsSync(join(source, BINARIES))) {
     console.error(
-      `ONNX Runtime has no build for ${process.platform}-${process.arch}: engines that need it will not play`,
+      `ONNX Runtime has no build for ${process.platform}-${process.arch}: networks will run in WebAssembly`,
     );
-    return;
+    return PACKAGES;
   }
   await cp(join(source, BINARIES), join(target, BINARIES), {
     recursive: true,
     mode: constants.COPYFILE_FICLONE,
     filter: (path) => !path.includes(GPU_PROVIDER),
   });
+  return PACKAGES;
 }

@@ -1,6 +1,4 @@
-/** Generates docs/options.md from the options' declarations. `npm run docs` runs this, and a test checks the page. */
-import { writeFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
+/** Generates docs/options.md from the options' declarations. A test checks the page. */
 import type { Option } from '../../core/options.ts';
 import { allOptions } from '../../core/standard-options.ts';
 import { ENGINES } from '../../engines/registry.ts';
@@ -38,8 +36,7 @@ function rowOf(option: Option): string {
 function sectionOf(title: string, options: readonly Option[]): string {
   const rows = options.filter(({ inert }) => !inert).map(rowOf);
   const inert = options.filter(({ inert }) => inert).map(({ name }) => `\`${name}\``);
-  const note =
-    inert.length > 0 ? ['', `Accepted with no effect, since lichess-bot sends it: ${inert.join(', ')}.`] : [];
+  const note = inert.length > 0 ? ['', `Accepted with no effect, since clients send it: ${inert.join(', ')}.`] : [];
   const head = ['| Option | Default | Values | Effect |', '| --- | --- | --- | --- |'];
   return [`## ${title}`, '', ...head, ...rows, ...note].join('\n');
 }
@@ -60,5 +57,3 @@ export function optionsPage(): string {
 function signatureOf(option: Option): string {
   return `${rowOf(option)} ${option.inert}`;
 }
-
-if (import.meta.url === pathToFileURL(process.argv[1]).href) writeFileSync(OPTIONS_PAGE, optionsPage());

@@ -13,7 +13,7 @@ import { expectLegal, startUci } from '../support/uci.ts';
 
 const EXTENSION = process.platform === 'win32' ? '.exe' : '';
 const runPackage = (...args) =>
-  spawnSync(process.execPath, ['--import', 'tsx', 'packaging/package.ts', ...args], {
+  spawnSync(process.execPath, ['dist/rookery.js', 'package', ...args], {
     cwd: assetPath('.'),
     encoding: 'utf8',
   });

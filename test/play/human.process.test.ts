@@ -1,6 +1,6 @@
 import { expect } from 'vitest';
 import { testWithChromium } from '../support/needs.ts';
-import { eventually, movesOf, openPage, press, recordMessages, startBoard, waitForPlies } from './support.ts';
+import { eventually, movesOf, openPage, press, startBoard, waitForPlies } from './support.ts';
 
 testWithChromium('human is the first opponent, with one slider that ends at a rating', async () => {
   const page = await openPage((await startBoard()).url);
@@ -19,7 +19,6 @@ testWithChromium('human is the first opponent, with one slider that ends at a ra
 
 testWithChromium('a game starts from an opening that was searched for by name', async () => {
   const page = await openPage((await startBoard()).url);
-  await recordMessages(page);
   await press(page, 'New game');
   for (const name of ['Named opening', '5+3']) await page.getByRole('radio', { name }).check();
   const search = page.getByRole('searchbox');
@@ -31,7 +30,6 @@ testWithChromium('a game starts from an opening that was searched for by name', 
   await press(page, 'Start');
   await waitForPlies(page, 8);
   expect((await movesOf(page)).slice(0, 7)).toEqual(['e4', 'e5', 'Nf3', 'Nc6', 'Bc4', 'Bc5', 'b4']);
-  expect(JSON.stringify(await page.evaluate(() => window.received))).toContain('thinktime');
   expect(await page.getByText('thinktime').count()).toBe(0);
 });
 

@@ -1,36 +1,39 @@
 import { execFileSync } from 'node:child_process';
-import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { extname, join } from 'node:path';
-import { expect, onTestFinished } from 'vitest';
+import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { afterAll, expect } from 'vitest';
+import { ENGINES } from '../../engines/registry.ts';
+import { serveFolder } from '../support/static-host.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
-import { rookery, scratchFolder } from '../support/cli.ts';
+import { rookery } from '../support/cli.ts';
 import { testWithChromium as test } from '../support/needs.ts';
-import { eventually, newGame, openPage, playAsWhite, storedRecords, waitForPlies } from './support.ts';
+import { downloaded, eventually, fenOf, newGame, openBoard, openPage, pickFile, playAsWhite, press, reload, typeMove, storedRecords, waitForPlies } from './support.ts';
 import { solveFirstStarter } from './views.support.ts';
 
-test('the static site plays from a sub-path of a host that sets no special header', async () => {
-  const folder = scratchFolder();
-  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build/site.ts', folder], { cwd: assetPath('.') });
-  const files = new Map(readdirSync(folder).map((name) => [`/some/where/${name.replace('index.html', '')}`, name]));
-  const types = { '.html': 'text/html', '.js': 'text/javascript', '.css': 'text/css', '.svg': 'image/svg+xml' };
-  const host = createServer(({ url }, response) => {
-    const name = files.get(url);
-    response.writeHead(name ? 200 : 404, { 'content-type': types[extname(name ?? '')] ?? 'application/octet-stream' });
-    response.end(name && readFileSync(join(folder, name)));
-  });
-  await once(host.listen(0, '127.0.0.1'), 'listening');
-  onTestFinished(() => void host.close());
+let folder;
 
-  const page = await openPage(`http://127.0.0.1:${host.address().port}/some/where/`);
+/** The site is built once, and served from a sub-path of a host that sets no special header. */
+async function openSite(view = '') {
+  if (!folder) {
+    folder = mkdtempSync(join(tmpdir(), 'rookery site '));
+    execFileSync(process.execPath, ['--import', 'tsx', 'scripts/build/site.ts', folder], { cwd: assetPath('.') });
+  }
+  const host = await serveFolder(folder);
+  return { host, page: await openPage(host.url + view) };
+}
+afterAll(() => folder && rmSync(folder, { recursive: true }));
+
+test('the static site plays as the command does', async () => {
+  const { page } = await openSite();
   expect(await page.evaluate(() => typeof SharedArrayBuffer)).toBe('undefined');
   await playAsWhite(page, 2);
   expect(page.workers()).toHaveLength(1);
 
   // The same core and model: at a fixed depth, the same line as the command's.
   const fen = 'r1bqk2r/pppp1ppp/2n2n2/2b1p3/2B1P3/2P2N2/PP1P1PPP/RNBQK2R w KQkq - 1 5';
-  await newGame(page, { choices: ['Black'], from: fen });
+  await newGame(page, { choices: ['mlp', 'Black'], from: fen });
   await waitForPlies(page, 1);
   const saved = async () =>
     (await storedRecords(page, 'games')).find(({ value }) => value.record.fen === fen)?.value.record.moves[0];
@@ -41,4 +44,45 @@ test('the static site plays from a sub-path of a host that sets no special heade
 
   await page.getByRole('link', { name: 'Puzzles' }).click();
   await solveFirstStarter(page);
+});
+
+test('after one visit, every engine plays offline', async () => {
+  const { host, page } = await openSite();
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  host.close();
+  await reload(page);
+  for (const { name } of ENGINES) {
+    await newGame(page, { choices: [name, 'Black', 'Move one'] });
+    await waitForPlies(page, 1);
+    expect(await page.locator('.notice.error').count()).toBe(0);
+  }
+});
+
+const dataFixture = (name) => readFileSync(assetPath(`test/data/fixtures/${name}`));
+
+test('the site opens puzzle files, and names one that has none', async () => {
+  const { page } = await openSite('#puzzles');
+  const mate = '[Event "Réti\'s mate"]\n[FEN "6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1"]\n\n1. Ra8# 1-0\n';
+  await pickFile(page, 'mine.pgn.gz', gzipSync(Buffer.from(mate, 'latin1')));
+  await page.getByText("Réti's mate").waitFor();
+  await pickFile(page, 'none.pgn', '1. e4 *');
+  await page.getByText(/none.pgn holds no game that ends in checkmate/i).waitFor();
+});
+
+test("the site reads datasets as the server does, and gives back the user's own table", async () => {
+  const [{ page }, served] = [await openSite('#dataset'), await openBoard('dataset')];
+  const exported = async (tab, name, bytes, button = 'Download CSV') => {
+    await pickFile(tab, name, bytes);
+    await tab.getByText(name).first().waitFor();
+    const [download] = await Promise.all([tab.waitForEvent('download'), press(tab, button)]);
+    return readFileSync(await download.path());
+  };
+  for (const name of ['positions.csv', 'games.pgn.zst', 'games.zip', 'evals.jsonl', 'version-1.parquet', 'version-1.rkd']) {
+    expect(String(await exported(page, name, dataFixture(name))), name).toBe(String(await exported(served, name, dataFixture(name))));
+  }
+  const table = 'Note;FEN;Best\r\nmine;6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1;a1a2\r\n';
+  const parquet = await exported(page, 'mine.csv', table, 'Download Parquet');
+  expect(String(await exported(served, 'mine.parquet', parquet))).toContain(`mine,${await fenOf(page)},a1a2`);
+  await typeMove(page, 'Ra8');
+  expect(await downloaded(page, 'Download CSV')).toBe(table.replace('a1a2', 'a1a8'));
 });

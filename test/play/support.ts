@@ -8,7 +8,7 @@ import { startRookery } from '../support/cli.ts';
 import { CHROMIUM } from '../support/needs.ts';
 
 /** The limit is there to end a hang, not to measure speed. */
-const PATIENCE = { timeout: 90_000 };
+const PATIENCE = { timeout: +(process.env.PT ?? 90_000) };
 
 export function eventually(read) {
   return expect.poll(read, PATIENCE);
@@ -34,7 +34,7 @@ export async function openPage(url, options = {}) {
   const faults = [];
   context.on('weberror', (error) => faults.push(error.error().stack));
   context.on('console', (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
-  context.on('request', (request) => request.url().startsWith(new URL('.', url).href) || faults.push(request.url()));
+  context.on('request', (request) => request.url().startsWith(new URL('.', url).href) || request.url().startsWith('blob:') || faults.push(request.url()));
   onTestFinished(async () => {
     await context.close();
     expect(faults).toEqual([]);

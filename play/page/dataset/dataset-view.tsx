@@ -89,7 +89,6 @@ function Actions({ dataset, fen }: ViewProps & { fen?: string }): JSX.Element {
   const file = dataset.file.value;
   const draft = dataset.draft.value;
   const editCount = dataset.editedRows.value.length;
-  const hasServer = dataset.backend.postDataset !== undefined;
 
   const open = async (picked: File): Promise<void> => {
     const question = `Opening ${picked.name} discards your ${counted(editCount, 'edit')}. Go on?`;
@@ -119,11 +118,9 @@ function Actions({ dataset, fen }: ViewProps & { fen?: string }): JSX.Element {
   );
   return (
     <div class="actions">
-      {hasServer && (
-        <FileButton accept={ENDINGS} onFile={open}>
+              <FileButton accept={ENDINGS} onFile={open}>
           Open a dataset
         </FileButton>
-      )}
       <Button icon="plus" disabled={!fen || file?.canAddRows === false} onClick={setUp}>
         {draft && fen ? 'Resume setup' : 'New position'}
       </Button>
@@ -137,7 +134,7 @@ function Actions({ dataset, fen }: ViewProps & { fen?: string }): JSX.Element {
       </div>
       <div class="wide">
         {downloadButton('edits', 'Edits only', editCount)}
-        {hasServer && downloadButton('parquet', 'Parquet', dataset.count.value, 'Download Parquet')}
+        {downloadButton('parquet', 'Parquet', dataset.count.value, 'Download Parquet')}
         {downloadButton('csv', 'CSV', dataset.count.value, 'Download CSV')}
       </div>
     </div>

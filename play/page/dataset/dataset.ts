@@ -139,8 +139,7 @@ export class Dataset {
   /** Replaces the rows and drops the edits, but only once the file has been read and stored. */
   async open(picked: File): Promise<void> {
     if (picked.size > MAX_UPLOAD_MIB * 2 ** 20) throw new UserError(TOO_LARGE);
-    const rows = await this.backend.postDataset?.(DATASET_ROUTES.rows, { name: picked.name }, picked);
-    if (!rows) return;
+    const rows = await this.backend.postDataset(DATASET_ROUTES.rows, { name: picked.name }, picked);
     await storeFile(picked, rows, (file) => {
       batch(() => {
         this.file.value = file;
@@ -151,11 +150,11 @@ export class Dataset {
     });
   }
 
-  /** The server makes the download from the file's own bytes. A dataset without a file needs no server for CSV. */
+  /** The backend makes the download from the file's own bytes. A dataset without a file needs no backend for CSV. */
   async export(output: Output): Promise<Blob> {
     const file = this.file.value;
     const edits = this.edits.value;
-    if (!this.backend.postDataset || (!file && output !== 'parquet')) return new Blob([csvOf(this.editedRows.value)]);
+    if (!file && output !== 'parquet') return new Blob([csvOf(this.editedRows.value)]);
     const source = file?.source ?? new Blob([csvOf([])]);
     const name = file ? (file.sourceName ?? file.name) : 'positions.csv';
     const query = { name, fileBytes: String(source.size), output };

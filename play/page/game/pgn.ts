@@ -1,7 +1,8 @@
 /** Reads a game's start from a FEN or a PGN, and writes a game as PGN. */
-import { historyOf } from '../../../arena/analysis/history.ts';
+
 import { START_FEN } from '../../../core/chess/fen.ts';
 import { type Game, NEW_GAME } from '../../../core/chess/game.ts';
+import { historyOf } from '../../../core/chess/history.ts';
 import { splitGames } from '../../../core/chess/pgn-parser.ts';
 import { replayPgn } from '../../../core/chess/pgn-replay.ts';
 import { makePgn, moveNumberPrefix } from '../../../core/chess/pgn-writer.ts';

@@ -43,8 +43,7 @@ export class RemoteEngine {
   ): Promise<{ move: string; thinking: Thinking }> {
     const stop = (): void => {
       this.onThinking = undefined;
-      if (this.channel.canStop) this.channel.send({ type: 'stop' });
-      else this.close();
+      this.channel.send({ type: 'stop' });
     };
     signal.addEventListener('abort', stop);
     this.onThinking = onThinking;
@@ -78,9 +77,7 @@ export class RemoteEngine {
     else {
       const lines = [...this.thinking.lines];
       const notes = [...this.thinking.notes];
-      // A think time is meant for programs.
-      if (message.type === 'note' && !message.text.startsWith('thinktime '))
-        notes.push(message.text.slice(0, MAX_NOTE_LENGTH));
+      if (message.type === 'note') notes.push(message.text.slice(0, MAX_NOTE_LENGTH));
       else
         lines[Math.min(message.multipv - 1, lines.length)] = {
           ...message.line,

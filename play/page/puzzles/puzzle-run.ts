@@ -76,8 +76,7 @@ export class PuzzleRun {
   }
 
   async openFile(file: File): Promise<void> {
-    const contents = await this.backend.readPuzzles?.(file);
-    if (!contents) return;
+    const contents = await this.backend.readPuzzles(file);
     reportOmissions(contents, 'puzzle');
     await this.library.add(file.name, contents.items);
     this.show();

@@ -159,11 +159,9 @@ function Sources({ run }: ViewProps): JSX.Element {
   };
   return (
     <div class="wide">
-      {run.backend.readPuzzles && (
-        <FileButton accept=".pgn,.csv,.tsv,.gz,.zst,.zip" onFile={(file) => run.openFile(file)}>
+              <FileButton accept=".pgn,.csv,.tsv,.gz,.zst,.zip" onFile={(file) => run.openFile(file)}>
           PGN or CSV
         </FileButton>
-      )}
       <Button icon="list" onClick={() => setListing(true)}>
         Sets
       </Button>

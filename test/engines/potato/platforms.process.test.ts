@@ -7,11 +7,12 @@ import { assetPath } from '../../../runtime/os/paths.ts';
 /** The builds of llama.cpp that the simulated system has. Whichever is asked for, this machine's own does the work. */
 const system = vi.hoisted(() => ({ builds: [], gpuLayers: [] }));
 
-vi.mock('node-llama-cpp', async (importOriginal) => {
-  const library = await importOriginal();
+vi.mock('../../../runtime/node/llama.ts', async (importOriginal) => {
+  const original = await importOriginal();
+  const library = await original.importLlama();
   const { platform, arch } = process;
   const getLlama = async (options) => {
-    if (!system.builds.includes(options.gpu)) throw new library.NoBinaryFoundError();
+    if (!system.builds.includes(options.gpu)) throw new Error('no such build');
     Object.defineProperties(process, { platform: { value: platform }, arch: { value: arch } });
     const llama = await library.getLlama({ ...options, gpu: platform === 'darwin' ? 'auto' : false });
     const loadModel = llama.loadModel.bind(llama);
@@ -21,11 +22,11 @@ vi.mock('node-llama-cpp', async (importOriginal) => {
     };
     return llama;
   };
-  return { ...library, getLlama };
+  return { ...original, importLlama: async () => ({ ...library, getLlama }) };
 });
 
 async function playOn(simulated, builds, options = {}) {
-  await import('node-llama-cpp');
+  await import('../../../engines/potato/native.ts');
   const { platform, arch } = process;
   const become = (target) =>
     Object.defineProperties(process, { platform: { value: target.platform }, arch: { value: target.arch } });

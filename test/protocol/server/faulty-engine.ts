@@ -2,6 +2,7 @@
 import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import { serveUci } from '../../../protocol/server/stdio.ts';
+import { nodeThreadSide } from '../../../runtime/node/thread-side.ts';
 import { serveEngine } from '../../../runtime/thread/worker-main.ts';
 
 const report = (context, ...pv) => context.report({ pv, score: { cp: 7 }, depth: 1, nodes: 1 });
@@ -46,4 +47,4 @@ const engine = {
 };
 
 if (isMainThread) serveUci({ engine, options: {}, workerEntry: fileURLToPath(import.meta.url) });
-else await serveEngine(() => engine);
+else serveEngine(() => engine, nodeThreadSide());

@@ -35,7 +35,7 @@ test.each([
 test('the deadline of a ponder search runs only from the ponder hit', async () => {
   const search = startThinking(PONDER, true);
   await vi.runAllTimersAsync();
-  expect([search.isAnswered, search.signals.elapsedMs]).toEqual([false, undefined]);
+  expect([search.isAnswered, search.state.elapsedMs]).toEqual([false, undefined]);
   search.ponderHit();
   await vi.runAllTimersAsync();
   expect(search.isAnswered).toBe(true);

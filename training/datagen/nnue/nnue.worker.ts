@@ -1,8 +1,8 @@
 /** Labels games with one of Stockfish's networks, as `pool.ts` asks for them. */
 import { readFileSync } from 'node:fs';
 import { parentPort, workerData } from 'node:worker_threads';
+import { raiseInliningBudgets } from '../../../runtime/node/compiler-flags.ts';
 import { assetPath } from '../../../runtime/os/paths.ts';
-import { raiseInliningBudgets } from '../../../runtime/thread/compiler-flags.ts';
 import { type GamesToLabel, labelGames } from '../generate/games.ts';
 import type { NnueFile } from './file.ts';
 import { NNUE_KERNELS_ASSET } from './kernels.ts';

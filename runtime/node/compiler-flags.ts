@@ -1,6 +1,5 @@
 /** Settings of V8's optimising compiler that suit a search. */
 import { setFlagsFromString } from 'node:v8';
-import { isMainThread } from 'node:worker_threads';
 
 /** A search is many small functions, and the usual budgets leave most of them as calls. Inlining larger ones too is slower. */
 const INLINING_FLAGS = [
@@ -27,7 +26,7 @@ const USUAL_BUDGET = 66 * 1024;
  */
 const PLAYING_BUDGET = 16 * USUAL_BUDGET;
 
-let enginesLoading = 0;
+const loads = new Set<object>();
 
 function setBudget(bytes: number): void {
   if (IS_NODE_20) setFlagsFromString(`--interrupt-budget=${bytes}`);
@@ -41,13 +40,12 @@ export function raiseInliningBudgets(): void {
   setFlagsFromString([...INLINING_FLAGS, ...ALLOCATOR_FLAGS].join(' '));
 }
 
-/** Call before an engine's thread starts. V8 optimises eagerly until the engine has loaded and warmed up. */
-export function optimiseEagerlyUntil(loaded: Promise<unknown>): void {
-  if (!isMainThread) return;
+/** Call before an engine's thread starts. V8 optimises eagerly until the function returned is called, once it is warm. */
+export function optimiseEagerly(): () => void {
+  const load = {};
   setBudget(USUAL_BUDGET);
-  enginesLoading++;
-  const settle = (): void => {
-    if (--enginesLoading === 0) setBudget(PLAYING_BUDGET);
+  loads.add(load);
+  return () => {
+    if (loads.delete(load) && loads.size === 0) setBudget(PLAYING_BUDGET);
   };
-  loaded.then(settle, settle);
 }
