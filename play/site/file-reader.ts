@@ -36,3 +36,5 @@ addEventListener('message', async ({ data: job }: MessageEvent<FileJob>) => {
     send({ type: 'failed', reason: withUserName(messageOf(error)) });
   }
 });
+// A library's top-level await delays this module, and a message that came sooner would be lost.
+send({ type: 'ready' });

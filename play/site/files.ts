@@ -10,7 +10,7 @@ export type FileJob = { name: string; file: Blob } & (
   | { kind: 'download'; edits: string; output: Output }
 );
 
-export type FileAnswer = { type: 'progress' } | { type: 'done'; body: Blob } | { type: 'failed'; reason: string };
+export type FileAnswer = { type: 'ready' } | { type: 'progress' } | { type: 'done'; body: Blob } | { type: 'failed'; reason: string };
 
 async function run(job: FileJob): Promise<Response> {
   if (job.file.size > MAX_UPLOAD_MIB * 2 ** 20) throw new UserError(TOO_LARGE);
@@ -25,12 +25,12 @@ async function run(job: FileJob): Promise<Response> {
         watchdog = setTimeout(() => fail(`${job.name} could not be read within ${stallMs / 1000} s`), stallMs);
       };
       worker.onmessage = ({ data }: MessageEvent<FileAnswer>) => {
-        if (data.type === 'progress') watch();
+        if (data.type === 'ready') worker.postMessage(job);
+        else if (data.type === 'progress') watch();
         else if (data.type === 'done') resolve(new Response(data.body));
         else fail(data.reason);
       };
       worker.onerror = ({ message }) => fail(message ?? 'the file reader could not be loaded');
-      worker.postMessage(job);
       watch();
     });
   } finally {

@@ -7,11 +7,18 @@ import { packagesOf } from './notices.ts';
 
 const PORTS = assetPath('node_modules/@jspm/core/nodelibs/browser');
 
-/** These additions supply what the readers use and the ported modules lack. */
-const ADDITIONS: Record<string, string> = {
-  buffer: 'export const isAscii = (bytes) => bytes.every((byte) => byte < 128);',
+const FS_FUNCTIONS = 'appendFileSync, closeSync, createReadStream, fstatSync, openSync, promises, readSync, writeFileSync';
+
+/** These modules supply what the readers use and the ports lack. The file system is memfs's, in memory. */
+const AMENDED: Record<string, string> = {
+  buffer: `export * from './buffer.js'; export const isAscii = (bytes) => bytes.every((byte) => byte < 128);`,
+  fs: `import { fs } from 'memfs'; export default fs; export const { ${FS_FUNCTIONS}, open, fstat, read, close } = fs;`,
+  'fs/promises': `import { fs } from 'memfs'; export const { open, stat } = fs.promises;`,
   'timers/promises': 'export const setImmediate = async (value) => value;',
-  zlib: "export const brotliDecompressSync = () => { throw new Error('only rookery play reads Brotli'); };",
+  zlib: `import zlib from './zlib.js'; export * from './zlib.js';
+    const takingBytes = (unpack) => (bytes, options) => unpack(Buffer.from(bytes), options);
+    export const [gunzipSync, inflateSync] = [zlib.gunzipSync, zlib.inflateSync].map(takingBytes);
+    export const brotliDecompressSync = () => { throw new Error('only rookery play reads Brotli'); };`,
 };
 
 const portedModules: Plugin = {
@@ -19,10 +26,10 @@ const portedModules: Plugin = {
   setup({ onResolve, onLoad }) {
     onResolve({ filter: new RegExp(`^(node:)?(${builtinModules.join('|')})$`) }, ({ path }) => {
       const name = path.replace('node:', '');
-      return name in ADDITIONS ? { path: name, namespace: 'extended' } : { path: `${PORTS}/${name}.js` };
+      return name in AMENDED ? { path: name, namespace: 'amended' } : { path: `${PORTS}/${name}.js` };
     });
-    onLoad({ filter: /./, namespace: 'extended' }, ({ path }) => ({
-      contents: `export * from './${path}.js'; ${ADDITIONS[path]}`,
+    onLoad({ filter: /./, namespace: 'amended' }, ({ path }) => ({
+      contents: AMENDED[path],
       resolveDir: PORTS,
     }));
     // The worker is itself ended if it hangs, so Parquet needs no thread of its own.
