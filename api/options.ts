@@ -75,6 +75,10 @@ export interface PolicyOptions extends SharedOptions {
   Device?: 'auto' | 'cpu' | 'cuda' | 'tensorrt' | 'dml' | 'coreml' | 'webgpu';
   /** Number of threads to think on. From 1 to 1024. The default is 1. */
   Threads?: number;
+  /** This is accepted, and has no effect. */
+  Hash?: number;
+  /** This is accepted, and has no effect. */
+  SyzygyPath?: string | URL;
 }
 
 export interface ConvnetOptions extends SharedOptions {
@@ -151,11 +155,17 @@ export interface PotatoOptions extends SharedOptions {
   ErrorTable?: string | URL;
   /** Number of threads to think on. From 1 to 1024. The default is 1. */
   Threads?: number;
+  /** This is accepted, and has no effect. */
+  Hash?: number;
+  /** This is accepted, and has no effect. */
+  SyzygyPath?: string | URL;
 }
 
 export interface HumanOptions extends SharedOptions {
   /** The Lichess rating to play like. From 600 to 2600. The default is 1500. */
   UCI_Elo?: number;
+  /** This is accepted, and has no effect. */
+  UCI_LimitStrength?: boolean;
   /** Waits before each move for as long as a person would think. The default is false. */
   HumanPace?: boolean;
   /** Imitates the rating in `UCI_Opponent`, when that has one. The default is false. */
@@ -168,6 +178,12 @@ export interface HumanOptions extends SharedOptions {
   Model?: string | URL;
   /** Where the network runs. One that fails gives way to the CPU. The default is auto. */
   Device?: 'auto' | 'cpu' | 'cuda' | 'tensorrt' | 'dml' | 'coreml' | 'webgpu';
+  /** This is accepted, and has no effect. */
+  Hash?: number;
+  /** This is accepted, and has no effect. */
+  Threads?: number;
+  /** This is accepted, and has no effect. */
+  SyzygyPath?: string | URL;
 }
 
 export interface EngineOptions {

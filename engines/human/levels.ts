@@ -13,12 +13,12 @@ export interface Level {
 
 /** `scripts/calibrate-human.ts` fits the temperatures and the care, so that the engine's errors match people's. */
 export const LEVELS: readonly (Level & { rating: number })[] = [
-  { rating: 600, temperature: 1.1, nodes: 1, care: 0, wastePerLogit: 40 },
-  { rating: 1000, temperature: 1, nodes: 1, care: 0.005, wastePerLogit: 20 },
-  { rating: 1400, temperature: 0.9, nodes: 100, care: 0.01, wastePerLogit: 10 },
-  { rating: 1800, temperature: 0.8, nodes: 500, care: 0.03, wastePerLogit: 6 },
-  { rating: 2200, temperature: 0.7, nodes: 3000, care: 0.08, wastePerLogit: 4 },
-  { rating: 2600, temperature: 0.6, nodes: 20_000, care: 0.3, wastePerLogit: 2 },
+  { rating: 600, temperature: 1.25, nodes: 1, care: 0, wastePerLogit: 40 },
+  { rating: 1000, temperature: 1, nodes: 1, care: 0.01, wastePerLogit: 20 },
+  { rating: 1400, temperature: 0.9, nodes: 100, care: 0.02, wastePerLogit: 10 },
+  { rating: 1800, temperature: 0.8, nodes: 500, care: 0.025, wastePerLogit: 6 },
+  { rating: 2200, temperature: 0.7, nodes: 3000, care: 0.055, wastePerLogit: 4 },
+  { rating: 2600, temperature: 0.65, nodes: 20_000, care: 0.22, wastePerLogit: 2 },
 ];
 
 /** Interpolates between the rows. Nodes grow geometrically. */

@@ -6,6 +6,7 @@ import { messageOf } from '../../core/errors.ts';
 import { materialEvaluator } from '../../core/evaluation/material.ts';
 import { centipawnsOf, isSaturated, lossOf } from '../../core/evaluation/move-loss.ts';
 import { optionValue } from '../../core/options.ts';
+import { SEED } from '../../core/imitation.ts';
 import { Random } from '../../core/random.ts';
 import { budgetTime } from '../../core/search/time-manager.ts';
 import { MOVE_OVERHEAD } from '../../core/standard-options.ts';
@@ -19,7 +20,6 @@ import {
   MAX_ATTEMPTS,
   PANIC_THRESHOLD,
   PROMPT_RATING,
-  SEED,
   TEMPERATURE,
 } from './options.ts';
 import type { Answer } from './prompt/answer.ts';

@@ -1,3 +1,4 @@
+import { SEED } from '../../core/imitation.ts';
 import type { CheckOption, ComboOption, SpinOption, StringOption } from '../../core/options.ts';
 
 function localText(name: string, description: string): StringOption {
@@ -89,15 +90,6 @@ export const ENDPOINT_TIMEOUT: SpinOption = {
   default: 30,
   min: 1,
   max: 3600,
-};
-
-export const SEED: SpinOption = {
-  name: 'Seed',
-  description: 'Makes play repeatable. With 0, every game differs.',
-  type: 'spin',
-  default: 0,
-  min: 0,
-  max: 2 ** 31 - 1,
 };
 
 export const PROMPT_RATING: SpinOption = {

@@ -24,13 +24,14 @@ function fieldOf(option: Option): string {
   const range = option.type === 'spin' ? ` From ${option.min} to ${option.max}.` : '';
   const usual = option.default === '' ? '' : ` The default is ${option.default}.`;
   const name = option.name.includes(' ') ? `'${option.name}'` : option.name;
-  return `  /** ${option.description}${range}${usual} */\n  ${name}?: ${typeOf(option)};\n`;
+  const comment = option.inert ? 'This is accepted, and has no effect.' : option.description + range + usual;
+  return `  /** ${comment} */\n  ${name}?: ${typeOf(option)};\n`;
 }
 
 export function optionTypes(): string {
   const lists = ENGINES.map((engine) =>
     allOptions(engine)
-      .filter((option) => !option.inert && option !== DEBUG_LOG_FILE)
+      .filter((option) => option !== DEBUG_LOG_FILE)
       .map(fieldOf),
   );
   const shared = lists[0].filter((field) => lists.every((list) => list.includes(field)));

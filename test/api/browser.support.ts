@@ -11,7 +11,7 @@ afterAll(async () => (await browser)?.close());
 export async function visit(url) {
   browser ??= chromium.launch({ executablePath: CHROMIUM, args: ['--disable-gpu'] });
   const context = await (await browser).newContext();
-  context.setDefaultTimeout(+(process.env.PT ?? 90_000));
+  context.setDefaultTimeout(90_000);
   const faults = [];
   context.on('weberror', (error) => faults.push(error.error().stack));
   onTestFinished(async () => {

@@ -84,7 +84,7 @@ function expectInstallWorks(project) {
 
 test('installed from a git URL, every engine plays, from the command line and from a typed script', () => {
   const project = scratchFolder();
-  install(project, snapshot(scratchFolder()));
+  expect(install(project, snapshot(scratchFolder()))).not.toMatch(/install-scripts/);
   expectInstallWorks(project);
 });
 

@@ -8,7 +8,7 @@ import { startRookery } from '../support/cli.ts';
 import { CHROMIUM } from '../support/needs.ts';
 
 /** The limit is there to end a hang, not to measure speed. */
-const PATIENCE = { timeout: +(process.env.PT ?? 90_000) };
+const PATIENCE = { timeout: 90_000 };
 
 export function eventually(read) {
   return expect.poll(read, PATIENCE);

@@ -75,3 +75,9 @@ test('the longest waits leave a reserve of time, however long the game is', () =
   };
   fc.assert(fc.property(ms(600_000), ms(30_000), ms(1000), leavesReserve), { seed: 1, numRuns: 30 });
 });
+
+test.each([600, 1000, 1400, 1800])('level %d sees that a stalemate is a draw', async (UCI_Elo) => {
+  const game = { fen: '7k/8/8/8/8/8/8/KQ6 w - - 0 60' };
+  const { lines } = await ask(game, { UCI_Elo, MultiPV: 50 });
+  expect(lines.find(({ pv }) => pv[0] === 'b1g6').score).toEqual({ cp: 0 });
+});

@@ -35,6 +35,7 @@ test("a book's move has its pace too", async () => {
   const { code, stderr } = await rookery([
     'book',
     scratchFile('one.pgn', '[Result "1-0"]\n\n1. a3 e5 1-0\n\n'.repeat(9)),
+    '--output',
     book,
   ]);
   expect(code, stderr).toBe(0);

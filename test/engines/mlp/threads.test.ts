@@ -8,13 +8,13 @@ import { ThreadPool } from '../../../core/search/alpha-beta/lazy-smp.ts';
 import { AlphaBeta } from '../../../core/search/alpha-beta/search.ts';
 import { EXACT, TranspositionTable } from '../../../core/search/alpha-beta/transposition-table.ts';
 import { nodeHost } from '../../../runtime/node/host.ts';
-import { assetPath } from '../../../runtime/os/paths.ts';
+import { nodeThreads } from '../../../runtime/node/thread.ts';
 import { startHelpers } from '../../../runtime/thread/helper-threads.ts';
 import { boardCode, boardLoader, keyOf } from '../../support/board.ts';
 
 test("a helper thread counts its nodes, and its results reach the main thread's table", async () => {
-  const worker = { entry: assetPath('dist/engine.worker.js'), engine: 'mlp', options: {} };
-  const host = { ...nodeHost(() => {}), startHelpers: (...args) => startHelpers(worker, ...args, expect.unreachable) };
+  const [threads, data] = [{ start: nodeThreads(), cores: 2 }, { engine: 'mlp', options: {} }];
+  const host = { ...nodeHost(() => {}), startHelpers: (...args) => startHelpers(threads, data, ...args, expect.unreachable) };
   const hash = host.allocate(2 ** 24);
   const tree = new AlphaBeta(boardCode, materialEvaluator, new TranspositionTable(hash));
   const position = parseFen(START_FEN);
