@@ -1,5 +1,8 @@
 /** Each well-known opening has its moves from the usual start, in SAN. A variation follows its opening. */
 export const NAMED_OPENINGS: ReadonlyMap<string, string> = new Map([
+  ["King's Pawn Game", 'e4 e5'],
+  ["Queen's Pawn Game", 'd4 d5'],
+  ['Indian Defence', 'd4 Nf6'],
   ['Ruy Lopez', 'e4 e5 Nf3 Nc6 Bb5'],
   ['Ruy Lopez: Berlin Defence', 'e4 e5 Nf3 Nc6 Bb5 Nf6'],
   ['Ruy Lopez: Berlin Endgame', 'e4 e5 Nf3 Nc6 Bb5 Nf6 O-O Nxe4 d4 Nd6 Bxc6 dxc6 dxe5 Nf5 Qxd8+ Kxd8'],

@@ -1,5 +1,6 @@
 /** Splits PGN text into games, without checking the moves. `pgn-replay.ts` plays the moves on a board. */
 import { MAX_TEXT_LENGTH, TOO_LONG } from '../errors.ts';
+import type { SourceKeeper } from './pgn-source.ts';
 import { normalizeNotation } from './typography.ts';
 
 const MAX_NESTING = 100;
@@ -8,7 +9,7 @@ export interface PgnGame {
   /** The line of the file on which the game starts, counted from 1. */
   line: number;
   tags: Map<string, string>;
-  /** The moves of the main line, as written and not yet checked. Variations are skipped. */
+  /** The moves of the main line, as written and not yet checked. Variations are left to `pgn-tree.ts`. */
   moves: string[];
   /** The line of the file that each move is on. */
   moveLines: number[];
@@ -18,6 +19,8 @@ export interface PgnGame {
   ending?: string;
   /** This is set if the text is not a complete game. */
   fault?: { line: number; cause: string };
+  /** If the parser keeps text, this is all of it since the game before. The head ends where the movetext begins. */
+  source?: { head: string; movetext: string };
 }
 
 /** Writers forget to escape quotes and backslashes, so a value runs to the first quote that a bracket follows. */
@@ -31,11 +34,11 @@ const FIRST_MOVE = /^\s*1\s*\.(?!\.)/;
  * Matches one token of movetext. Glyphs such as `!?` and `+-` match nothing and are skipped. A letter beyond ASCII
  * becomes part of a move, so that the move is reported as illegal and not misread.
  */
-const TOKEN =
+export const TOKEN =
   /e\.p\.?|[A-Za-z\xc0-\u1fff](?:(?!e\.?p\b)[\w@\xc0-\u1fff]|[=:-](?=[A-Za-z])){0,20}[+#]?|0-0(?:-0)?|[01][.,][05]-[01][.,][05]|1-0|0-1|1\/2(?:-1\/2)?|\$?\d+|--|@@@@|[{};()[*]/g;
-const ENDING = /^(1-0|0-1|1\/2(-1\/2)?|\*|\d[.,]\d-.*)$/;
+export const ENDING = /^(1-0|0-1|1\/2(-1\/2)?|\*|\d[.,]\d-.*)$/;
 /** Words that annotators put among the moves: en passant, novelty, diagram. */
-const REMARKS = new Set(['e.p.', 'e.p', 'ep', 'N', 'TN', 'D']);
+export const REMARKS = new Set(['e.p.', 'e.p', 'ep', 'N', 'TN', 'D']);
 const KNOWN_TAGS = new Map(
   ['Event', 'Result', 'FEN', 'Variant', 'WhiteElo', 'BlackElo', 'TimeControl'].map((tag) => [tag.toLowerCase(), tag]),
 );
@@ -54,21 +57,27 @@ export class PgnParser {
   /** While this is set, the current game has been reported as faulty, and its remaining lines are dropped. */
   private isDropping = false;
 
+  /** With a keeper, each game gets its `source`, and the keeper is left with the text after the last game. */
+  constructor(private readonly keeper?: SourceKeeper) {}
+
   addLine(text: string): void {
     this.line++;
-    if (text.trim() === '') {
-      this.followsBlank = true;
-      return;
-    }
-    if (text[0] !== '%' || this.commentLine > 0) this.readLine(text);
-    this.followsBlank = false;
+    this.keeper?.startLine(text);
+    const isBlank = text.trim() === '';
+    if (!isBlank && (text[0] !== '%' || this.commentLine > 0)) this.readLine(text);
+    this.keeper?.endLine();
+    this.followsBlank = isBlank;
   }
 
   endGame(): void {
     const { game } = this;
     if (game && this.commentLine > 0) game.fault ??= { line: this.commentLine, cause: 'a comment is never closed' };
     if (game && this.nesting > 0) game.fault ??= { line: game.line, cause: 'a variation is never closed' };
-    if (game && (game.fault || game.tags.size > 0 || game.moves.length > 0)) this.games.push(game);
+    if (game && (game.fault || game.tags.size > 0 || game.moves.length > 0)) {
+      if (this.keeper) game.source = this.keeper.takeGame();
+      this.games.push(game);
+    }
+    this.keeper?.forgetMovetext();
     this.game = undefined;
     this.length = this.nesting = this.commentLine = 0;
     this.isPastTags = false;
@@ -117,6 +126,8 @@ export class PgnParser {
       const token = TOKEN.exec(text)?.[0];
       if (token === undefined || token === ';') return;
       at = TOKEN.lastIndex;
+      if (token !== '[') this.keeper?.markMovetext(at - token.length);
+      this.keeper?.leaveUnread(text.length - (token === '[' ? at - 1 : at));
       if (token === '[') at = this.readTag(text, at - 1);
       else if (token === '{') at = this.readComment(text, at);
       else this.readToken(token);
@@ -186,8 +197,8 @@ function plainMovetext(line: string): string {
     .join('');
 }
 
-export function splitGames(pgn: string): PgnGame[] {
-  const parser = new PgnParser();
+export function splitGames(pgn: string, keeper?: SourceKeeper): PgnGame[] {
+  const parser = new PgnParser(keeper);
   for (const line of pgn.split(/\r\n|\n|\r/)) parser.addLine(line);
   parser.endGame();
   return parser.games;

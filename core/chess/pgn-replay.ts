@@ -9,7 +9,7 @@ import { parseSan } from './san.ts';
 
 const MAX_PLIES = 10_000;
 const START = parseFen(START_FEN).toSetup();
-const NULL_MOVES = new Set(['--', 'Z0', '0000', '@@@@']);
+export const NULL_MOVES = new Set(['--', 'Z0', '0000', '@@@@']);
 const STANDARD = /^(|\?|standard|chess|classical|normal|from ?position|odds( ?chess)?)$/i;
 const CHESS_960 = /960|fischer|^frc$|^freestyle/i;
 

@@ -5,8 +5,13 @@ const LINE_WIDTH = 79;
 
 /** `tokens` are the numbered moves, their comments and the result. None is split between lines. */
 export function makePgn(tags: Readonly<Record<string, string | number>>, tokens: readonly string[]): string {
-  const header = Object.entries(tags).map(([name, value]) => `[${name} "${escapeTag(String(value))}"]`);
-  return `${header.join('\n')}\n\n${wrap(tokens)}\n\n`;
+  return `${makeTags(tags)}${wrapMovetext(tokens)}\n\n`;
+}
+
+/** The text ends with the blank line that comes before the moves. */
+export function makeTags(tags: Readonly<Record<string, string | number>>): string {
+  const lines = Object.entries(tags).map(([name, value]) => `[${name} "${escapeTag(String(value))}"]`);
+  return `${lines.join('\n')}\n\n`;
 }
 
 /** Black's move has a number only where it starts the game. */
@@ -21,11 +26,13 @@ function escapeTag(value: string): string {
     .replace(/["\\]/g, '\\$&');
 }
 
-function wrap(tokens: readonly string[]): string {
+/** A token may end its line itself. */
+export function wrapMovetext(tokens: readonly string[]): string {
   const lines: string[] = [];
   for (const token of tokens) {
     const last = lines.at(-1);
-    if (last !== undefined && last.length + 1 + token.length <= LINE_WIDTH) lines[lines.length - 1] += ` ${token}`;
+    if (last?.endsWith('\n')) lines[lines.length - 1] += token;
+    else if (last !== undefined && last.length + 1 + token.length <= LINE_WIDTH) lines[lines.length - 1] += ` ${token}`;
     else lines.push(token);
   }
   return lines.join('\n');
