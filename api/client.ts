@@ -18,7 +18,12 @@ const MAX_NOTICES = 100;
 /** Turns the value of an option that names a file into the text that the platform's host reads. */
 export type Locate = (option: Option, value: string | URL) => string;
 
-export type Controls = Pick<SearchOptions, 'multipv' | 'signal' | 'onInfo'>;
+export interface Controls extends Pick<SearchOptions, 'multipv' | 'signal' | 'onInfo'> {
+  /** These values hold for one search. */
+  options?: OptionValues;
+  /** If true, the engine first forgets its earlier searches. */
+  isFresh?: boolean;
+}
 
 export class Client implements EngineClient {
   private searcher!: Searcher;
@@ -99,10 +104,13 @@ export class Client implements EngineClient {
   }
 
   /** Searches a game that is known to be legal, within limits that have been checked. */
-  search(game: Game, limits: Limits, { multipv, ...controls }: Controls = {}): Promise<SearchResult> {
+  search(game: Game, limits: Limits, { multipv, options, isFresh, ...controls }: Controls = {}): Promise<SearchResult> {
     const hasLines = this.options.some(({ name }) => name === MULTI_PV.name);
     const lines = multipv === undefined || (multipv === 1 && !hasLines) ? {} : this.parse({ [MULTI_PV.name]: multipv });
-    return this.inTurn(() => this.runSearch(game, limits, { ...this.values, ...lines }, controls));
+    return this.inTurn(async () => {
+      if (isFresh) await this.searcher.newGame();
+      return this.runSearch(game, limits, { ...this.values, ...options, ...lines }, controls);
+    });
   }
 
   /** The position is read at once, since the caller may go on changing it. */

@@ -96,7 +96,7 @@ export interface ConvnetOptions extends SharedOptions {
   Encoder?: string | URL;
   /** An ES module whose evaluator takes the place of Evaluator and Model. It runs as a program of yours. */
   Plugin?: string | URL;
-  /** How many of the most promising moves minimax tries in each position below the root; 0 for all. From 0 to 256. The default is 6. */
+  /** How many of the most promising moves minimax tries in each position below the root; 0 for all. From 0 to 256. The default is 12. */
   Beam?: number;
   /** How much MCTS trusts the policy's moves over the values that it has seen. More searches wider. The default is 1. */
   CPuct?: string | number;
@@ -131,7 +131,7 @@ export interface PotatoOptions extends SharedOptions {
   Proposer?: 'llm' | 'policy';
   /** The language model's sampling temperature at its first attempt. Each retry is warmer. The default is 0.4. */
   Temperature?: string | number;
-  /** Makes play repeatable. With 0, every game differs. From 0 to 2147483647. The default is 0. */
+  /** Makes the same game get the same move. With 0 every draw is fresh. From 0 to 2147483647. The default is 0. */
   Seed?: number;
   /** A GGUF file, or the hf:USER/REPO that `rookery model pull` fetched, in place of the shipped model. */
   Model?: string | URL;

@@ -1,4 +1,5 @@
 /** The library's public types. docs/library.md is the guide. */
+import type { GameReview, MoveReview } from '../arena/review/types.ts';
 import type { Outcome } from '../core/chess/outcome.ts';
 import type { Score, Wdl } from '../core/engine.ts';
 import type { Option } from '../core/options.ts';
@@ -125,3 +126,32 @@ export type OpenEngine = <const Source extends EngineName | EngineSource = 'mlp'
   options?: NoInfer<OptionsOf<Source>>,
   settings?: OpenSettings,
 ) => Promise<EngineClient<OptionsOf<Source>>>;
+
+/** A string is a PGN. A chess.js game is read through its PGN, which has its tags and comments. */
+export type ReviewInput = string | GameInput | (ChessJsGame & { pgn?(): string });
+
+export interface ReviewOptions
+  extends Pick<SearchOptions, 'depth' | 'nodes' | 'movetime'>,
+    Pick<OpenSettings, 'baseUrl' | 'onProgress'> {
+  /** A PGN of several games needs this. Its first game is number 1. */
+  game?: number;
+  /** The moves are compared with those of people of this rating, in place of the ratings in the tags. */
+  rating?: number;
+  /** This engine is the judge, with these options. */
+  engine?: EngineSource;
+  options?: AnyOptions;
+  /** This many judges work at once. */
+  concurrency?: number;
+  /** Aborting ends the review, which then rejects. */
+  signal?: AbortSignal;
+  /** This is called with each move as it is reviewed, in the order of the game. */
+  onMove?(move: MoveReview): void;
+}
+
+export interface ReviewResult extends GameReview {
+  /** This is the game with all that it had, and with the review in it. */
+  pgn: string;
+}
+
+/** Opens the engines that it needs, and has closed them when it settles. */
+export type Review = (game: ReviewInput, options?: ReviewOptions) => Promise<ReviewResult>;

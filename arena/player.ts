@@ -48,7 +48,7 @@ const STOP_WAIT_MS = 2000;
  */
 export async function searchWithoutClock(
   client: UciClient,
-  { spec, launch: { hangTimeoutMs } }: EngineHandle<Player>,
+  { spec, launch: { hangTimeoutMs } }: Pick<EngineHandle<Player>, 'spec' | 'launch'>,
   game: Game,
   shownClocks: Limits = {},
 ): Promise<SearchResult> {

@@ -15,6 +15,8 @@ for (let cycle = 1; cycle <= cycles; cycle++) {
   if (cycle % Math.ceil(cycles / 10) !== 0) continue;
   globalThis.gc?.();
   const { rss, heapUsed } = process.memoryUsage();
-  const { workers } = process.report?.getReport() as { workers: unknown[] };
-  console.log(`${cycle}: ${(rss / MIB).toFixed()} MiB resident, ${(heapUsed / MIB).toFixed(1)} MiB of heap, ${workers.length} workers`);
+  const { workers } = process.report.getReport() as { workers: unknown[] };
+  console.log(
+    `${cycle}: ${(rss / MIB).toFixed()} MiB resident, ${(heapUsed / MIB).toFixed(1)} MiB of heap, ${workers.length} workers`,
+  );
 }

@@ -7,7 +7,7 @@ const WIDTH = 800;
 const HEIGHT = 280;
 const BLUE = '#4269d0';
 const GREY = '#8b949e';
-const ENGINE_COLORS = [BLUE, '#6cc5b0'];
+const ENGINE_COLORS = [BLUE, '#6cc5b0', '#a463f2', '#3ca951', '#97bbf5', '#2b3f7d'];
 const ROW_HEIGHT = 22;
 
 function draw(options: Plot.PlotOptions): Markup {
@@ -52,6 +52,25 @@ export function rowChart(bars: readonly Bar[], xLabel: string): Markup {
   });
 }
 
+/** Draws each value as a dot on the line from its `low` to its `high`. */
+export function intervalChart(
+  rows: readonly { label: string; value: number; low: number; high: number }[],
+  xLabel: string,
+): Markup {
+  return draw({
+    height: ROW_HEIGHT * rows.length + 55,
+    marginTop: 10,
+    marginLeft: 200,
+    x: { label: xLabel, grid: true, nice: true, tickFormat: 'd' },
+    y: { label: null, type: 'band', domain: rows.map(({ label }) => label) },
+    marks: [
+      Plot.axisY({ tickSize: 0, textOverflow: 'ellipsis', lineWidth: 15 }),
+      Plot.ruleY(rows, { y: 'label', x1: 'low', x2: 'high', stroke: BLUE, strokeWidth: 2 }),
+      Plot.dot(rows, { y: 'label', x: 'value', fill: BLUE, r: 4 }),
+    ],
+  });
+}
+
 export interface TrendPoint {
   x: number;
   y: number;
@@ -73,6 +92,31 @@ export function trendChart(points: readonly TrendPoint[], xLabel: string, yLabel
   });
 }
 
+export interface ChancesPoint {
+  /** Black's move lies halfway between two numbers. */
+  move: number;
+  /** This is White's expected score after the move. */
+  chances: number;
+  /** An error is drawn as a dot with a sign. */
+  color?: string;
+  sign?: string;
+}
+
+export function chancesChart(points: readonly ChancesPoint[]): Markup {
+  const errors = points.filter(({ color }) => color);
+  return draw({
+    height: 220,
+    x: { label: 'Move', tickFormat: (x: number) => (Number.isInteger(x) ? String(x) : '') },
+    y: { label: "White's chances", domain: [0, 1], ticks: 4, tickFormat: '.0%', grid: true },
+    marks: [
+      Plot.areaY(points, { x: 'move', y1: 0.5, y2: 'chances', fill: GREY, fillOpacity: 0.25 }),
+      Plot.lineY(points, { x: 'move', y: 'chances', stroke: GREY }),
+      Plot.dot(errors, { x: 'move', y: 'chances', fill: 'color', r: 4 }),
+      Plot.text(errors, { x: 'move', y: 'chances', text: 'sign', fill: 'color', dy: -11, fontWeight: 'bold' }),
+    ],
+  });
+}
+
 export interface Distribution {
   name: string;
   isHuman: boolean;
@@ -86,7 +130,9 @@ export function distributionChart(groups: readonly Distribution[], bins: readonl
   const names = groups.map(({ name }) => name);
   const humans = groups.filter(({ isHuman }) => isHuman);
   const humanColor = (rank: number): string => `hsl(25 85% ${78 - (48 * rank) / Math.max(1, humans.length - 1)}%)`;
-  const colors = groups.map((group, at) => (group.isHuman ? humanColor(humans.indexOf(group)) : ENGINE_COLORS[at]));
+  const colors = groups.map((group, at) =>
+    group.isHuman ? humanColor(humans.indexOf(group)) : ENGINE_COLORS[at % ENGINE_COLORS.length],
+  );
   const ticks = [0, 0.01, 0.05, 0.1, 0.25, 0.5, 1];
   return draw({
     height: 340,

@@ -40,14 +40,16 @@ const STYLE = new Markup(`
 body { max-width: 800px; margin: 2.5rem auto; padding: 0 1rem; font: 15px/1.5 system-ui, sans-serif; color: #1c2128; }
 h1 { font-size: 1.6rem; line-height: 1.25; }
 h2 { margin: 2.5rem 0 0.5rem; padding-top: 1rem; border-top: 1px solid #d8dde3; font-size: 1.15rem; }
-h1, dd, td { overflow-wrap: anywhere; }
+h1, h2, dd, td { overflow-wrap: anywhere; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: 0.2rem 1.5rem; }
+section { overflow-x: auto; }
 dd, figure { margin: 0; }
 figure > div { font-size: 12px !important; } /* A legend, whose own style comes later. */
 dt, th, .note, footer { color: #59636e; }
 table { width: 100%; margin-top: 1rem; border-collapse: collapse; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.25rem 0.5rem; border-bottom: 1px solid #e9ecef; font-weight: normal; text-align: right; }
 th:first-child, td:first-child { padding-left: 0; text-align: left; }
+.diagrams { display: grid; grid-template-columns: repeat(auto-fill, minmax(240px, 1fr)); gap: 1.5rem; margin-top: 1rem; }
 footer { margin-top: 3rem; font-size: 0.85rem; }
 `);
 

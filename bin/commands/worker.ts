@@ -2,6 +2,7 @@ import { ERROR_JOB } from '../../arena/analysis/error-job.ts';
 import { BEST_MOVE_JOB, JUDGE_JOB } from '../../arena/analysis/judge.ts';
 import { LIKENESS_JOB } from '../../arena/analysis/likeness-job.ts';
 import { GAME_JOB } from '../../arena/match/game-job.ts';
+import { REVIEW_JOB } from '../../arena/review/review-job.ts';
 import { ATTEMPT_JOB } from '../../arena/suite/attempt.ts';
 import { PAIR_JOB } from '../../arena/tune/pair-job.ts';
 import { PROBE_JOB } from '../../jobs/probe-job.ts';
@@ -17,7 +18,7 @@ import { syzygyFlag } from './arena/game-flags.ts';
 
 export const workerCommand = defineCommand(
   'worker',
-  'Run games, suites, judging and dataset jobs from a queue',
+  'Run games, suites, reviews, judging and dataset jobs from a queue',
   (parser) =>
     parser.options({
       queue: { ...textFlag('The Redis that holds the queue, as redis://host:6379'), demandOption: true },
@@ -48,6 +49,7 @@ export const workerCommand = defineCommand(
       BEST_MOVE_JOB,
       ERROR_JOB,
       LIKENESS_JOB,
+      REVIEW_JOB,
       LABEL_JOB,
       GENERATE_JOB,
       CURATE_JOB,

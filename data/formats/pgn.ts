@@ -2,20 +2,19 @@
 import { NO_MOVE } from '../../core/chess/move.ts';
 import { type PgnGame, PgnParser } from '../../core/chess/pgn-parser.ts';
 import { type ReplayedGame, replayPgn } from '../../core/chess/pgn-replay.ts';
+import type { SourceKeeper } from '../../core/chess/pgn-source.ts';
 import type { Position } from '../../core/chess/position.ts';
-import { toHalfWidth } from '../../core/chess/typography.ts';
-import { flipFor, packScore, type Sample, type Timing } from '../dataset/sample.ts';
+import { flipFor, packScore, type Sample } from '../dataset/sample.ts';
 import { type Entry, type ReadOptions, readEntries } from '../io/entries.ts';
 import { readLines } from '../io/lines.ts';
-import { attempt, parseRating } from '../table/fields.ts';
-import { incrementOf, standardTimeControl } from '../table/time-control.ts';
+import { incrementOf } from '../table/time-control.ts';
+import { clockIn, ratingOf, timeControlOf, timingAt } from './pgn-fields.ts';
 
 const EVAL = /\[%eval\s+(#?)([+-]?\d+(?:\.\d*)?|[+-]?\.\d+)/;
-const CLOCK = /\[%clk\s+(?:(\d+):)?(\d+):(\d+(?:\.\d+)?)/;
 
 /** Streams every game of a PGN file, including the faulty ones. */
-export async function* readPgn(path: string): AsyncGenerator<PgnGame> {
-  const parser = new PgnParser();
+export async function* readPgn(path: string, keeper?: SourceKeeper): AsyncGenerator<PgnGame> {
+  const parser = new PgnParser(keeper);
   for await (const lines of readLines(path)) {
     for (const line of lines) parser.addLine(line);
     yield* parser.games.splice(0);
@@ -33,11 +32,6 @@ export function readGames(path: string, options: ReadOptions = {}): AsyncGenerat
   return readEntries(path, gameEntries(path, options), options);
 }
 
-/** A rating tag such as `?` or `unrated` gives no rating, and the game is kept. */
-function ratingOf(tag = ''): number | undefined {
-  return attempt(() => parseRating(toHalfWidth(tag).replace(/\?\s*$/, ''), 'a rating'));
-}
-
 /**
  * Returns the score for the side to move. `%eval` is in pawns from White's view, and is for the position in which the
  * comment stands.
@@ -49,35 +43,12 @@ function scoreIn(comment: string | undefined, position: Position): number | unde
   return packScore(flipFor(position, match[1] ? { mate: Math.round(number) } : { cp: 100 * number }));
 }
 
-function clockIn(comment: string | undefined): number | undefined {
-  const match = comment === undefined ? null : CLOCK.exec(comment);
-  return match ? 3600 * Number(match[1] ?? 0) + 60 * Number(match[2]) + Number(match[3]) : undefined;
-}
-
-/** `clocks` has the seconds that each ply left to its mover. A side's first move has no timing, as it is often free. */
-function timingAt(clocks: readonly (number | undefined)[], ply: number, increment?: number): Timing | undefined {
-  const [own, opponent, after] = [clocks[ply - 2], clocks[ply - 1], clocks[ply]];
-  if (own === undefined || opponent === undefined || after === undefined || increment === undefined) return undefined;
-  const spent = own + increment - after;
-  // Rounding can lose a second. More than that is time that the opponent gave.
-  if (spent < -1) return undefined;
-  const [ownMs, opponentMs, incrementMs, spentMs] = [own, opponent, increment, Math.max(0, spent)].map((seconds) =>
-    Math.round(1000 * seconds),
-  );
-  return { clock: { ownMs, opponentMs, incrementMs }, spentMs };
-}
-
 /** Makes one sample for each move played. Each iteration over the result replays the game from its start. */
 export function samplesOfGame(played: ReplayedGame, game: number): Iterable<Sample> {
   const { tags, comments, position, moves, result } = played;
   const whiteRating = ratingOf(tags.get('WhiteElo'));
   const blackRating = ratingOf(tags.get('BlackElo'));
-  const timeControl =
-    standardTimeControl(
-      toHalfWidth(tags.get('TimeControl') ?? '')
-        .trim()
-        .replace(/^\?$/, ''),
-    ) || undefined;
+  const timeControl = timeControlOf(tags.get('TimeControl'));
   const hasComments = comments.size > 0;
   const clocks = hasComments ? moves.map((_, ply) => clockIn(comments.get(ply + 1))) : [];
   const increment = incrementOf(timeControl);

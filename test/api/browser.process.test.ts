@@ -65,16 +65,27 @@ test("with cross-origin isolation mlp has threads, and takes an evaluator's defi
 test('the files may come from another origin, and a model and a plugin from URLs', async () => {
   const { page, host } = await pageWithLibrary();
   const cdn = await serveFolder(assetPath('.'), { headers: { 'access-control-allow-origin': '*' } });
-  const moves = await page.evaluate(async (baseUrl) => {
-    const engines = [
-      await rookery.openEngine('convnet', { Model: '../../../models/convnet.onnx' }, { baseUrl }),
-      await rookery.openEngine(new URL('plugin.mjs', location.href), {}, { baseUrl }),
-    ];
-    return Promise.all(engines.map(async (engine) => (await engine.play({}, { depth: 1 })).move));
-  }, cdn.url.slice(0, -1));
+  const moves = await page.evaluate(
+    async (baseUrl) => {
+      const engines = [
+        await rookery.openEngine('convnet', { Model: '../../../models/convnet.onnx' }, { baseUrl }),
+        await rookery.openEngine(new URL('plugin.mjs', location.href), {}, { baseUrl }),
+      ];
+      return Promise.all(engines.map(async (engine) => (await engine.play({}, { depth: 1 })).move));
+    },
+    cdn.url.slice(0, -1),
+  );
   expectLegal(moves[0]);
   expect(moves[1]).toBe('h2h4');
   expect(host.requests.filter((name) => name.startsWith('dist'))).toEqual(['dist/web/rookery.js']);
+});
+
+test('a game is reviewed', async () => {
+  const { page } = await pageWithLibrary();
+  const { black } = await page.evaluate(() =>
+    rookery.review('1. e4 e5 2. Bc4 Nc6 3. Qh5 Nf6 4. Qxf7#', { nodes: 3000 }),
+  );
+  expect(black.blunders).toBe(1);
 });
 
 test('what a browser cannot do is refused by name', async () => {

@@ -44,7 +44,10 @@ export async function abortAndSearchAgain(page, options = {}) {
   const { aborted, next } = await page.evaluate(async (options) => {
     const engine = await rookery.openEngine('mlp', options);
     const stopper = new AbortController();
-    const aborted = await engine.analyse({}, { signal: stopper.signal, onInfo: ({ depth }) => depth > 9 && stopper.abort() });
+    const aborted = await engine.analyse(
+      {},
+      { signal: stopper.signal, onInfo: ({ depth }) => depth > 9 && stopper.abort() },
+    );
     return { aborted, next: await engine.play({}, { depth: 3 }).finally(() => engine.close()) };
   }, options);
   expectLegal(aborted.move);

@@ -14,13 +14,26 @@ describe('one engine', () => {
 
   test('gives the move in UCI and SAN, with its score and line', async () => {
     const result = await engine.play({ fen: BACK_RANK }, { depth: 3 });
-    expect(result).toMatchObject({ move: 'a1a8', san: 'Ra8#', score: { mate: 1 }, pv: ['a1a8'], depth: 3, notices: [] });
+    expect(result).toMatchObject({
+      move: 'a1a8',
+      san: 'Ra8#',
+      score: { mate: 1 },
+      pv: ['a1a8'],
+      depth: 3,
+      notices: [],
+    });
   });
 
   test('takes a position in every form', async () => {
     const game = new Chess();
     for (const move of ['f3', 'e5', 'g4']) game.move(move);
-    const forms = [{ moves: ['f2f3', 'e5', 'g2g4'] }, { moves: '1.f3 e5 2. g4?' }, game, new Chess(game.fen()), game.fen()];
+    const forms = [
+      { moves: ['f2f3', 'e5', 'g2g4'] },
+      { moves: '1.f3 e5 2. g4?' },
+      game,
+      new Chess(game.fen()),
+      game.fen(),
+    ];
     for (const position of forms) expect((await engine.play(position, { depth: 2 })).move).toBe('d8h4');
   });
 
@@ -42,7 +55,11 @@ describe('one engine', () => {
     const heard = [];
     const { lines, move } = await engine.analyse({}, { depth: 4, multipv: 3, onInfo: (line) => heard.push(line) });
     expect(lines).toEqual(heard.slice(-3));
-    expect(lines.map(({ multipv, depth }) => [multipv, depth])).toEqual([[1, 4], [2, 4], [3, 4]]);
+    expect(lines.map(({ multipv, depth }) => [multipv, depth])).toEqual([
+      [1, 4],
+      [2, 4],
+      [3, 4],
+    ]);
     expect(move).toBe(lines[0].pv[0]);
     expect((await engine.play({}, { depth: 2 })).lines).toHaveLength(1);
   });

@@ -55,7 +55,10 @@ test('a plugin that fails still gives a legal move, and the result says why', as
   const fail = () => {
     throw new Error('no idea');
   };
-  for (const plugin of [{ name: 'a', evaluate: fail }, { name: 'b', create: () => ({ think: fail }) }]) {
+  for (const plugin of [
+    { name: 'a', evaluate: fail },
+    { name: 'b', create: () => ({ think: fail }) },
+  ]) {
     const { move, notices } = await (await open(plugin)).play({}, { depth: 1 });
     expectLegal(move);
     expect(notices).toEqual([expect.stringMatching(/^error: .*no idea/)]);

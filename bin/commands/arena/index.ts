@@ -4,10 +4,12 @@ import { errorsCommand } from './errors.ts';
 import { likenessCommand } from './likeness.ts';
 import { matchCommand } from './match.ts';
 import { rateCommand } from './rate.ts';
+import { reviewCommand } from './review.ts';
 import { suiteCommand } from './suite.ts';
 import { tuneCommand } from './tune.ts';
 
 export const ARENA_COMMANDS = [
+  reviewCommand,
   matchCommand,
   rateCommand,
   tuneCommand,
