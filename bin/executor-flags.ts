@@ -27,10 +27,11 @@ interface LaunchArgs {
   stockfish?: string;
   syzygy?: string;
   hangTimeout: number;
+  onProgress?: LaunchSettings['onProgress'];
 }
 
-export function launchSettingsOf({ stockfish, syzygy, hangTimeout }: LaunchArgs): LaunchSettings {
-  return { stockfish, syzygy, hangTimeoutMs: 1000 * hangTimeout };
+export function launchSettingsOf({ stockfish, syzygy, hangTimeout, onProgress }: LaunchArgs): LaunchSettings {
+  return { stockfish, syzygy, onProgress, hangTimeoutMs: 1000 * hangTimeout };
 }
 
 export async function withExecutor<T>(

@@ -1,3 +1,4 @@
+import { resolve } from 'node:path';
 import { quote, UserError } from '../core/errors.ts';
 import { type Command, rookeryCommand } from '../runtime/os/child-process.ts';
 import { findProgram, isFile } from '../runtime/os/programs.ts';
@@ -6,14 +7,19 @@ import { ENGINES } from './registry.ts';
 
 /**
  * Resolves a player's name to a command. The name is a built-in engine, `stockfish`, or any UCI command line. A
- * program's path may hold spaces without quotes, but an argument with spaces needs quotes.
+ * program's path may hold spaces without quotes, but an argument with spaces needs quotes. With a `folder`, a program
+ * there is preferred to any other, and runs there.
  */
-export function resolveCommand(player: string, stockfishPath?: string): Command {
+export function resolveCommand(player: string, stockfishPath?: string, folder?: string): Command {
   const text = player.trim();
+  const splits = programSplits(text);
+  for (const { program, rest } of folder === undefined ? [] : splits) {
+    const file = findProgram(resolve(folder as string, program)) ?? findProgram(program);
+    if (file) return { file, args: splitArguments(rest), folder };
+  }
   const engine = ENGINES.find(({ name }) => name === text);
   if (engine) return rookeryCommand('uci', text, ...(engine.origin?.flags ?? []));
   if (text === 'stockfish') return { file: findStockfish(stockfishPath), args: [] };
-  const splits = programSplits(text);
   for (const { program, rest } of splits) {
     const file = findProgram(program, ['.']);
     if (file) return { file, args: splitArguments(rest) };

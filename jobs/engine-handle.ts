@@ -11,6 +11,8 @@ export interface EngineSpec {
   /** This is an engine's name or a UCI command line, as the user gave it. */
   engine: string;
   options: OptionValues;
+  /** The program is looked for in this folder, and runs there. No job's schema may have this field. */
+  folder?: string;
   /**
    * A job's own code may fill these in from the launch settings. The allowlist does not check them, so no job's schema
    * may have this field.
@@ -31,6 +33,8 @@ export interface LaunchSettings {
   syzygy?: string;
   /** An engine counts as hung if it is this late with a reply that no clock bounds. */
   hangTimeoutMs: number;
+  /** A job may pass news of its work to this, such as the moves of a game. */
+  onProgress?(event: unknown): void;
   /** A queue worker's allowlist returns the command for a spec, or throws a `UserError` if it forbids the spec. */
   allowlist?(spec: EngineSpec): Command;
 }
@@ -43,7 +47,7 @@ export interface EngineInfo {
 }
 
 function commandFor(spec: EngineSpec, launch: LaunchSettings): Command {
-  return launch.allowlist ? launch.allowlist(spec) : resolveCommand(spec.engine, launch.stockfish);
+  return launch.allowlist ? launch.allowlist(spec) : resolveCommand(spec.engine, launch.stockfish, spec.folder);
 }
 
 function startEngine(spec: EngineSpec, launch: LaunchSettings, signal?: AbortSignal): Promise<UciClient> {

@@ -10,6 +10,6 @@ export const PROBE_JOB: JobKind<EngineSpec, EngineInfo> = {
 };
 
 /** Runs `probeEngine` on one of the machines that will run the engine. */
-export function probeOn(executor: Executor, { engine, options }: EngineSpec): Promise<EngineInfo> {
-  return executor.run(PROBE_JOB, { engine, options });
+export function probeOn(executor: Executor, { engine, options, folder }: EngineSpec): Promise<EngineInfo> {
+  return executor.run(PROBE_JOB, { engine, options, folder });
 }

@@ -12,6 +12,8 @@ export const ROUTES = {
   engine: 'api/engine',
   /** POST a file, with `?name=`: a `FileContents` of `Puzzle`s. */
   puzzles: 'api/puzzles',
+  /** POST a file of games, with `?name=`: its text, as a JSON string. */
+  text: 'api/text',
 } as const;
 
 export const MAX_UPLOAD_MIB = 512;
@@ -27,14 +29,28 @@ export interface EngineDescriptor {
 
 export type PageLimits = Pick<
   Limits,
-  'depth' | 'moveTimeMs' | 'whiteTimeMs' | 'blackTimeMs' | 'whiteIncrementMs' | 'blackIncrementMs'
+  | 'depth'
+  | 'nodes'
+  | 'searchMoves'
+  | 'moveTimeMs'
+  | 'whiteTimeMs'
+  | 'blackTimeMs'
+  | 'whiteIncrementMs'
+  | 'blackIncrementMs'
 >;
+
+export interface ThinkOrder {
+  game: Game;
+  limits: PageLimits;
+  /** These values hold for one search. */
+  options?: OptionValues;
+  /** If true, the engine first forgets its earlier searches. */
+  isFresh?: boolean;
+}
 
 /** `start` comes first and once, and is answered by `ready`. Each `think` is answered by one `move`. */
 export type ClientMessage =
-  | { type: 'start'; engine: string; options: OptionValues }
-  | { type: 'think'; game: Game; limits: PageLimits }
-  | { type: 'stop' };
+  { type: 'start'; engine: string; options: OptionValues } | ({ type: 'think' } & ThinkOrder) | { type: 'stop' };
 
 export type Line = Pick<Report, 'pv' | 'score' | 'depth' | 'nodes' | 'probability'>;
 

@@ -51,11 +51,13 @@ export class EngineChannel {
     this.reply({ type: 'ready' });
   }
 
-  private async think({ game, limits }: ClientMessage & { type: 'think' }): Promise<void> {
+  private async think({ game, limits, options, isFresh }: ClientMessage & { type: 'think' }): Promise<void> {
     const { client } = this;
     if (!client || this.search) throw new UserError(`the engine is ${client ? 'still thinking' : 'not ready'}`);
     this.search = new AbortController();
     const { move } = await client.search(game, limits, {
+      options,
+      isFresh,
       signal: this.search.signal,
       onInfo: (line) => this.reply(lineMessage(line)),
     });

@@ -30,7 +30,8 @@ await page.route('**/*', (route) => {
 await page.goto(ORIGIN);
 await page.exposeFunction('printLines', console.log);
 
-const call = (code: string, ...args: unknown[]): Promise<unknown> => page.evaluate(`${code}(...${JSON.stringify(args)})`);
+const call = (code: string, ...args: unknown[]): Promise<unknown> =>
+  page.evaluate(`${code}(...${JSON.stringify(args)})`);
 let game = NEW_GAME;
 
 async function translate(line: string): Promise<void> {
@@ -42,8 +43,13 @@ async function translate(line: string): Promise<void> {
   else if (name === 'go') {
     const { depth, nodes, moveTimeMs: movetime } = parseGo(rest).limits;
     const startedAt = performance.now();
-    const { move, lines } = (await call('engine.play', game, { depth, nodes, movetime })) as { move: string; lines: Line[] };
-    console.log([...lines.map((each) => makeInfo(each, performance.now() - startedAt)), makeBestMove({ move })].join('\n'));
+    const { move, lines } = (await call('engine.play', game, { depth, nodes, movetime })) as {
+      move: string;
+      lines: Line[];
+    };
+    console.log(
+      [...lines.map((each) => makeInfo(each, performance.now() - startedAt)), makeBestMove({ move })].join('\n'),
+    );
   }
 }
 

@@ -1,6 +1,7 @@
 /** Loads a match's openings from the default book or from the user's file. */
 import { readFile } from 'node:fs/promises';
 import { brotliDecompressSync } from 'node:zlib';
+import { CHESS_960_STARTS, chess960Fen } from '../../core/chess/chess960.ts';
 import { parseFen, START_FEN } from '../../core/chess/fen.ts';
 import { type Game, replay } from '../../core/chess/game.ts';
 import { historyOf } from '../../core/chess/history.ts';
@@ -31,6 +32,8 @@ export interface BookSpec {
   /** Lines are cut to this many plies. Without a limit, only whole games are cut, to `OPENING_PLIES`. */
   plies?: number;
   seed: number;
+  /** The games are Chess960. Without a path, they start from its 960 positions. */
+  chess960?: boolean;
 }
 
 export interface Book {
@@ -48,7 +51,14 @@ interface BookLine {
 }
 
 /** Each bad line is reported to `onSkip`. */
-export async function loadBook({ path, plies, seed }: BookSpec, onSkip: (report: string) => void): Promise<Book> {
+export async function loadBook(
+  { path, plies, seed, chess960 = false }: BookSpec,
+  onSkip: (report: string) => void,
+): Promise<Book> {
+  if (path === undefined && chess960) {
+    const starts = Array.from({ length: CHESS_960_STARTS }, (_, at) => ({ fen: chess960Fen(at), moves: [], chess960 }));
+    return { openings: new Random(seed).shuffle(starts), cutGames: 0 };
+  }
   if (path === undefined) return { openings: await defaultOpenings(plies ?? DEFAULT_BOOK_PLIES, seed), cutGames: 0 };
   let cutGames = 0;
   const lengthOf = (line: BookLine): number => {
@@ -56,7 +66,7 @@ export async function loadBook({ path, plies, seed }: BookSpec, onSkip: (report:
     cutGames++;
     return OPENING_PLIES;
   };
-  const openings = await drawOpenings(fileLines(path, lengthOf, onSkip), seed);
+  const openings = await drawOpenings(fileLines(path, chess960, lengthOf, onSkip), seed);
   return { openings, cutGames };
 }
 
@@ -92,6 +102,7 @@ function isWholeGame({ position, result, tags }: BookLine): boolean {
 
 async function* fileLines(
   path: string,
+  chess960: boolean,
   lengthOf: (line: BookLine) => number,
   onSkip: (report: string) => void,
 ): AsyncGenerator<Position> {
@@ -102,10 +113,10 @@ async function* fileLines(
   const entries = format === 'epd' ? epdEntries(path, options) : gameEntries(path, options);
   for await (const position of readEntries(path, playableEntries(entries, lengthOf), options)) {
     const { fen } = historyOf(position);
-    if (parseFen(fen).chess960) {
-      throw new UserError(`matches are standard chess only, and ${path} has the Chess960 castling rights of ${fen}`);
+    if (!chess960 && parseFen(fen).chess960) {
+      throw new UserError(`${path} has the Chess960 castling rights of ${fen}: to play that variant, add --chess960`);
     }
-    position.chess960 = false;
+    position.chess960 = chess960;
     yield position;
   }
 }

@@ -35,11 +35,11 @@ function describeRepeats({ repeats, bookExhausted }: MatchResult): string {
   return `${repeats} of the games repeat an earlier one, and their pairs are left out below${ending}`;
 }
 
-function describeFaults({ timeLosses, illegalMoves, crashes }: Faults): string {
+export function describeFaults({ timeLosses, illegalMoves, crashes }: Faults): string {
   return `time losses ${timeLosses}, illegal moves ${illegalMoves}, crashes ${crashes}`;
 }
 
-function describeSprt({ elo0, elo1, model, llr, lowerBound, upperBound, accepted }: SprtResult): string {
+export function describeSprt({ elo0, elo1, model, llr, lowerBound, upperBound, accepted }: SprtResult): string {
   const verdict = accepted ? `${accepted} accepted` : 'undecided';
   const bounds = `${lowerBound.toFixed(2)}, ${upperBound.toFixed(2)}`;
   return `${verdict}: LLR ${llr.toFixed(2)} (${bounds}) for [${elo0}, ${elo1}] ${model} Elo`;

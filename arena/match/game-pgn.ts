@@ -11,7 +11,12 @@ import { makeTimeControl } from './time-control.ts';
 export const BOOK_PLIES_TAG = 'BookPlies';
 
 /** Returns a game in PGN export format, with each move's score, depth and time as cutechess-cli writes them. */
-export function makeGamePgn({ index, opening, players }: GameJob, record: GameRecord, date: Date): string {
+export function makeGamePgn(
+  { index, opening, players }: GameJob,
+  record: GameRecord,
+  date: Date,
+  moreTags: Record<string, string> = {},
+): string {
   const [whiteClock, blackClock] = players.map(timeControlTag);
   const tags = {
     Event: 'Rookery match',
@@ -21,6 +26,7 @@ export function makeGamePgn({ index, opening, players }: GameJob, record: GameRe
     White: players[0].name,
     Black: players[1].name,
     Result: record.result,
+    ...(opening.chess960 && { Variant: 'Chess960' }),
     ...(opening.fen !== START_FEN && { SetUp: 1, FEN: opening.fen }),
     ...(whiteClock === blackClock
       ? { TimeControl: whiteClock }
@@ -28,6 +34,7 @@ export function makeGamePgn({ index, opening, players }: GameJob, record: GameRe
     [BOOK_PLIES_TAG]: opening.moves.length,
     PlyCount: record.moves.length,
     Termination: record.termination,
+    ...moreTags,
   };
   return makePgn(tags, [...moveTokens(opening.fen, record), record.result]);
 }

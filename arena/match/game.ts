@@ -49,3 +49,14 @@ export interface GameRecord extends Ending {
   engineNames: string[];
   moves: PlayedMove[];
 }
+
+/** A game that is played on this machine tells of each move as it is made. */
+export interface MoveEvent {
+  job: GameJob;
+  /** The move is in UCI notation, and its score is from the mover's view. */
+  move: string;
+  score?: Score;
+  depth?: number;
+  /** White's time comes first. A player may have no clock. */
+  clocksMs: (number | undefined)[];
+}

@@ -6,6 +6,7 @@ import { PartialFile, savedSettings } from '../../runtime/os/partial-file.ts';
 import { sum } from '../stats/elo.ts';
 import type { GameJob, GameRecord } from './game.ts';
 import { makeGamePgn } from './game-pgn.ts';
+import type { GameFile } from './match.ts';
 import { RepeatFinder } from './repeats.ts';
 import { countGames, EMPTY_SCORESHEET, type SavedScoresheet, type Scoresheet, withGame } from './scoresheet.ts';
 
@@ -19,7 +20,7 @@ export type MatchSettings = Record<string, unknown> & { book: string };
  * A match file holds the PGN of one or more matches, written as each game ends, and a scoresheet for each match. Until
  * `finish` it is a partial file, from which a run with the same settings and engines resumes.
  */
-export class MatchFile {
+export class MatchFile implements GameFile {
   private readonly inTurn = pLimit(1);
   private readonly finders = new Map<string, RepeatFinder>();
 
@@ -37,7 +38,6 @@ export class MatchFile {
     return ((await savedSettings(path)) as Partial<MatchSettings> | undefined)?.book;
   }
 
-  /** Counts the games of all the file's matches. */
   get games(): number {
     return sum(Object.values(this.file.state).map(countGames));
   }
@@ -46,7 +46,6 @@ export class MatchFile {
     return { ...(this.file.state[match] ?? EMPTY_SCORESHEET), repeats: this.finderOf(match).repeats };
   }
 
-  /** Writes are queued. `isWanted` is called just before this game's write, and may cancel it. */
   add(match: string, job: GameJob, record: GameRecord, isWanted: () => boolean): Promise<void> {
     return this.inTurn(async () => {
       if (!isWanted()) return;

@@ -9,7 +9,7 @@ import { reportedError } from '../../protocol/client/client.ts';
 import { EngineFailure } from '../../protocol/client/engine-process.ts';
 import { type Player, searchWithoutClock } from '../player.ts';
 import { Adjudicator } from './adjudication.ts';
-import type { Ending, GameJob, GameRecord, PlayedMove } from './game.ts';
+import type { Ending, GameJob, GameRecord, MoveEvent, PlayedMove } from './game.ts';
 import { Referee } from './referee.ts';
 import { openTables, tablebaseVerdict } from './tablebase-judge.ts';
 import { Clock } from './time-control.ts';
@@ -44,7 +44,7 @@ class GameInPlay {
     private readonly job: GameJob,
     private readonly handles: readonly EngineHandle<Player>[],
   ) {
-    this.referee = new Referee(job.opening.fen);
+    this.referee = new Referee(job.opening.fen, job.opening.chess960);
     this.adjudicator = new Adjudicator(job.rules.adjudication);
     if (job.rules.adjudication.tablebases) {
       const { syzygy } = handles[WHITE].launch;
@@ -116,6 +116,8 @@ class GameInPlay {
     }
     clock?.press(elapsedMs);
     this.adjudicator.record(side, score);
+    const clocksMs = this.clocks.map((each) => each?.remainingMs);
+    this.handles[side].launch.onProgress?.({ job: this.job, move, score, depth, clocksMs } satisfies MoveEvent);
     return undefined;
   }
 

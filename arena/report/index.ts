@@ -2,3 +2,4 @@
 export { matchReport, ratingReport } from './match-report.ts';
 export { reviewReport } from './review-report.ts';
 export { suiteReport } from './suite-report.ts';
+export { tournamentReport } from './tournament-report.ts';

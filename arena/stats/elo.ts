@@ -11,10 +11,10 @@ export const NORMALISED_ELO_SCALE = 800 / Math.LN10;
 
 /** A 95% interval leaves this probability in each tail. `Z_95` is the matching z-score. */
 const TAIL = 0.025;
-const Z_95 = 1.959963984540054;
+export const Z_95 = 1.959963984540054;
 
 /** With fewer pairs than this, the normal approximation alone gives an interval that is too narrow. */
-const MIN_NORMAL_PAIRS = 20;
+export const MIN_NORMAL_PAIRS = 20;
 
 /** The figures are from the first player's view. A figure is `null` if the games give no finite value for it. */
 export interface EloEstimate {

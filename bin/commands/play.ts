@@ -1,6 +1,5 @@
 import { once } from 'node:events';
 import { availableParallelism } from 'node:os';
-import { UserError } from '../../core/errors.ts';
 import { parseAssignments } from '../../core/options.ts';
 import { allOptions } from '../../core/standard-options.ts';
 import { ENGINES, findEngine } from '../../engines/registry.ts';
@@ -8,6 +7,7 @@ import { describeEngine } from '../../play/descriptors.ts';
 import { type Command, defineCommand } from '../define-command.ts';
 import { integerFlag, optionFlag, textFlag } from '../flags.ts';
 import { withInterrupt } from '../interrupt.ts';
+import { openBrowser } from '../open-browser.ts';
 
 /** 7665 spells ROOK on a telephone's keys. Browsers keep saved games by port, so the default must never change. */
 const DEFAULT_PORT = 7665;
@@ -16,7 +16,7 @@ const DEFAULT_PORT = 7665;
 export const playCommand = (defaultEngine: string, opponent: string): Command =>
   defineCommand(
     'play',
-    'Open a board in the browser, to play, watch, solve puzzles and edit datasets',
+    'Open a board in the browser, to play, analyse, watch, solve puzzles and edit datasets',
     (parser) =>
       parser.options({
         port: { ...integerFlag('port', 'Port on 127.0.0.1; 0 takes any free one', 0, 65_535), default: DEFAULT_PORT },
@@ -34,10 +34,7 @@ export const playCommand = (defaultEngine: string, opponent: string): Command =>
         return { descriptor: describeEngine(engine, availableParallelism(), presets), presets };
       });
       const { BoardServer } = await import('../../play/server/server.ts');
-      const server = await BoardServer.start(args.port, engines).catch((error) => {
-        if (error.code !== 'EADDRINUSE') throw error;
-        throw new UserError(`port ${args.port} is in use, perhaps by another rookery play: give another with --port`);
-      });
+      const server = await BoardServer.start(args.port, engines);
       await withInterrupt(async (interrupted) => {
         console.log(server.url);
         console.error('The board is at this address until you press Ctrl-C.');
@@ -47,8 +44,3 @@ export const playCommand = (defaultEngine: string, opponent: string): Command =>
       });
     },
   );
-
-async function openBrowser(url: string): Promise<void> {
-  const { default: open } = await import('open');
-  await open(url).catch(() => console.error('No browser could be started: open the address yourself.'));
-}

@@ -1,4 +1,5 @@
 /** Inside a search, a score is one integer for the side to move: centipawns, or near `MATE` for a forced mate. */
+import { type Color, WHITE } from '../chess/pieces.ts';
 import type { Score } from '../engine.ts';
 
 export const MAX_PLY = 128;
@@ -41,4 +42,10 @@ export function toScore(score: number): Score {
   if (!isDecisive(score)) return { cp: score };
   if (!isMate(score)) return { cp: score - Math.sign(score) * (TABLEBASE_WIN - TABLEBASE_WIN_CP) };
   return { mate: Math.sign(score) * Math.ceil((MATE - Math.abs(score)) / 2) };
+}
+
+/** Turns a score from the mover's view into one from White's, or back. */
+export function forWhite(score: Score, mover: Color): Score {
+  if (mover === WHITE) return score;
+  return 'cp' in score ? { cp: 0 - score.cp } : { mate: 0 - score.mate };
 }

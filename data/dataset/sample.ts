@@ -4,7 +4,7 @@ import { WHITE } from '../../core/chess/pieces.ts';
 import { Position } from '../../core/chess/position.ts';
 import type { Clock } from '../../core/clock.ts';
 import type { Score } from '../../core/engine.ts';
-import { CENTIPAWNS_PER_VALUE } from '../../core/search/score.ts';
+import { CENTIPAWNS_PER_VALUE, forWhite } from '../../core/search/score.ts';
 
 export interface WeightedMove {
   move: Move;
@@ -87,8 +87,7 @@ export function unpackScore(score: number): Score {
 
 /** Converts a score from White's view to that of the side to move, or the reverse. */
 export function flipFor({ side }: Position, score: Score): Score {
-  if (side === 0) return score;
-  return 'cp' in score ? { cp: 0 - score.cp } : { mate: 0 - score.mate };
+  return forWhite(score, side);
 }
 
 export function scoreToValue(score: number): number {

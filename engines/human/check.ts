@@ -25,7 +25,8 @@ export async function checkMoves(
   // A search of one ply does not see that a move stalemates, and takes the cornered king for progress.
   const position = replay(game);
   for (const [uci, line] of lines) {
-    if (afterMove(position, parseUci(position, uci), outcomeOf) === 'stalemate') lines.set(uci, { ...line, score: { cp: 0 } });
+    if (afterMove(position, parseUci(position, uci), outcomeOf) === 'stalemate')
+      lines.set(uci, { ...line, score: { cp: 0 } });
   }
   return lines;
 }

@@ -5,8 +5,8 @@ import type { Choice, Report, ThinkContext, ThinkRequest } from '../../core/engi
 import { messageOf } from '../../core/errors.ts';
 import { materialEvaluator } from '../../core/evaluation/material.ts';
 import { centipawnsOf, isSaturated, lossOf } from '../../core/evaluation/move-loss.ts';
-import { optionValue } from '../../core/options.ts';
 import { SEED } from '../../core/imitation.ts';
+import { optionValue } from '../../core/options.ts';
 import { Random } from '../../core/random.ts';
 import { budgetTime } from '../../core/search/time-manager.ts';
 import { MOVE_OVERHEAD } from '../../core/standard-options.ts';
@@ -14,14 +14,7 @@ import { candidateMoves } from './candidates.ts';
 import { Deadline } from './deadline.ts';
 import { acceptance, type ErrorTable } from './error-table.ts';
 import type { Judge, Question } from './judge.ts';
-import {
-  ENDPOINT_TIMEOUT,
-  JUDGE_DEPTH,
-  MAX_ATTEMPTS,
-  PANIC_THRESHOLD,
-  PROMPT_RATING,
-  TEMPERATURE,
-} from './options.ts';
+import { ENDPOINT_TIMEOUT, JUDGE_DEPTH, MAX_ATTEMPTS, PANIC_THRESHOLD, PROMPT_RATING, TEMPERATURE } from './options.ts';
 import type { Answer } from './prompt/answer.ts';
 import { movesOnOffer, type Proposer, randomProposer, type Task } from './proposer.ts';
 

@@ -11,6 +11,8 @@ export interface Backend {
   engines: readonly EngineDescriptor[];
   connect(receive: (message: ServerMessage) => void): Channel;
   readPuzzles(file: File): Promise<FileContents<Puzzle>>;
+  /** Unpacks and decodes a file of games. */
+  readText(file: File): Promise<string>;
   /** Posts a dataset to one of `DATASET_ROUTES`. It throws if the server refuses. */
   postDataset(route: string, query: Record<string, string>, body: Blob): Promise<Response>;
 }

@@ -1,8 +1,12 @@
 /** The page as `rookery play` serves it. */
+
+import { h } from 'preact';
 import { UserError } from '../../core/errors.ts';
-import { MAX_UPLOAD_MIB, ROUTES, type ServerMessage, TOO_LARGE } from '../api.ts';
-import { startApp } from './app.tsx';
+import { type EngineDescriptor, MAX_UPLOAD_MIB, ROUTES, type ServerMessage, TOO_LARGE } from '../api.ts';
+import { LIVE_ROUTE, type LiveSnapshot } from '../live-api.ts';
+import { showViews, startApp } from './app.tsx';
 import type { Channel } from './backend.ts';
+import { LiveView } from './live/live-view.tsx';
 
 const NO_SERVER = 'the server does not answer: is rookery play still running?';
 
@@ -34,9 +38,15 @@ function connect(receive: (message: ServerMessage) => void): Channel {
   };
 }
 
-await startApp({
-  engines: await call(ROUTES.engines),
-  connect,
-  readPuzzles: (file) => upload(ROUTES.puzzles, file),
-  postDataset: (route, query, body) => request(`${route}?${new URLSearchParams(query)}`, { method: 'POST', body }),
-});
+const engines = await call<EngineDescriptor[]>(ROUTES.engines);
+// A match or a tournament serves the page without engines.
+if (engines.length === 0) showViews({ Live: h(LiveView, { poll: () => call<LiveSnapshot>(LIVE_ROUTE) }) });
+else {
+  await startApp({
+    engines,
+    connect,
+    readPuzzles: (file) => upload(ROUTES.puzzles, file),
+    readText: (file) => upload(ROUTES.text, file),
+    postDataset: (route, query, body) => request(`${route}?${new URLSearchParams(query)}`, { method: 'POST', body }),
+  });
+}

@@ -3,6 +3,7 @@ import * as v from 'valibot';
 import { quote, UserError } from '../../core/errors.ts';
 import { isBounded } from '../../core/limits.ts';
 import { type OptionValues, parseOptionValue } from '../../core/options.ts';
+import { uciMove } from '../../jobs/schemas.ts';
 import type { ClientMessage, EngineDescriptor } from '../api.ts';
 
 const MAX_PLIES = 20_000;
@@ -18,25 +19,31 @@ const clock = whole(0, MAX_CLOCK_MS);
 const limits = v.pipe(
   v.strictObject({
     depth: whole(1, 100),
+    nodes: whole(1, Number.MAX_SAFE_INTEGER),
+    searchMoves: v.optional(v.array(uciMove)),
     moveTimeMs: whole(1, MAX_MOVE_TIME_MS),
     whiteTimeMs: clock,
     blackTimeMs: clock,
     whiteIncrementMs: clock,
     blackIncrementMs: clock,
   }),
-  v.check((given) => isBounded({ ...given, depth: undefined }), 'they must include a time'),
+  v.check((given) => isBounded({ ...given, depth: undefined, nodes: undefined }), 'they must include a time'),
 );
+
+const options = v.record(text, v.union([text, v.number(), v.boolean()]));
 
 const CLIENT_MESSAGE = v.variant('type', [
   v.strictObject({
     type: v.literal('start'),
     engine: text,
-    options: v.record(text, v.union([text, v.number(), v.boolean()])),
+    options,
   }),
   v.strictObject({
     type: v.literal('think'),
     game: v.strictObject({ fen: text, moves: v.pipe(v.array(text), v.maxLength(MAX_PLIES)), chess960: v.boolean() }),
     limits,
+    options: v.optional(options),
+    isFresh: v.optional(v.boolean()),
   }),
   v.strictObject({ type: v.literal('stop') }),
 ]);

@@ -28,10 +28,12 @@ export function refuse(socket: WebSocket, reason: string): void {
  * own process, so that a crash cannot end the server.
  */
 export async function serveSocket(socket: WebSocket, engines: readonly HostedEngine[]): Promise<void> {
+  let started: EngineDescriptor | undefined;
   const open: OpenClient = async (name, options, settings) => {
     const hosted = engines.find(({ descriptor }) => descriptor.name === name);
     if (!hosted) throw new UserError(`no engine is named ${quote(name)}`);
     const { descriptor, presets } = hosted;
+    started = descriptor;
     const { file, args } = resolveCommand(name);
     return openInNode(
       [file, ...args],
@@ -42,7 +44,9 @@ export async function serveSocket(socket: WebSocket, engines: readonly HostedEng
   const channel = new EngineChannel(open, (message) => send(socket, message));
   socket.on('message', (data) => {
     try {
-      channel.send(parseClientMessage(String(data)));
+      const message = parseClientMessage(String(data));
+      if (message.type === 'think') message.options = started && checkOptions(started, message.options ?? {});
+      channel.send(message);
     } catch (error) {
       channel.fail(messageOf(error));
     }

@@ -8,13 +8,14 @@ import { extname, join } from 'node:path';
 import type { Duplex } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
 import { WebSocketServer } from 'ws';
-import { messageOf } from '../../core/errors.ts';
+import { messageOf, UserError } from '../../core/errors.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
 import { ROUTES } from '../api.ts';
 import { DATASET_ROUTES } from '../dataset-api.ts';
+import { LIVE_ROUTE, type LiveSnapshot } from '../live-api.ts';
 import { type HostedEngine, refuse, serveSocket } from './engine-socket.ts';
 import { checkRequest, HttpError, LOOPBACK, SECURITY_HEADERS } from './guards.ts';
-import { editDataset, listDatasetRows, readPuzzles, type Upload, withUpload } from './uploads.ts';
+import { editDataset, listDatasetRows, readGameText, readPuzzles, type Upload, withUpload } from './uploads.ts';
 
 export const PAGE_FOLDER = 'dist/play';
 export const MAX_ENGINES = 6;
@@ -40,6 +41,7 @@ function json(value: unknown): Body {
 /** Each handler answers with a body, or with the path of a file beside the upload. */
 const UPLOAD_HANDLERS = new Map<string, (upload: Upload) => Promise<Body | string>>([
   [ROUTES.puzzles, async (upload) => json(await readPuzzles(upload))],
+  [ROUTES.text, async (upload) => json(await readGameText(upload))],
   [DATASET_ROUTES.rows, listDatasetRows],
   [DATASET_ROUTES.download, editDataset],
 ]);
@@ -80,15 +82,21 @@ export class BoardServer {
   private constructor(
     private readonly engines: readonly HostedEngine[],
     private readonly readable: Map<string, Body>,
+    private readonly live?: () => LiveSnapshot,
   ) {
     readable.set(ROUTES.engines, json(engines.map(({ descriptor }) => descriptor)));
     this.http.on('upgrade', (request, socket, head) => this.upgrade(request, socket, head));
   }
 
-  /** Port 0 takes any free port. The page offers the first engine first. */
-  static async start(port: number, engines: readonly HostedEngine[]): Promise<BoardServer> {
-    const server = new BoardServer(engines, await readPage());
-    await once(server.http.listen(port, LOOPBACK), 'listening');
+  /** Port 0 takes any free port. The page offers the first engine first. Without engines, it shows `live`. */
+  static async start(port: number, engines: readonly HostedEngine[], live?: () => LiveSnapshot): Promise<BoardServer> {
+    const server = new BoardServer(engines, await readPage(), live);
+    await once(server.http.listen(port, LOOPBACK), 'listening').catch((error) => {
+      if (error.code !== 'EADDRINUSE') throw error;
+      throw new UserError(
+        `port ${port} is in use, perhaps by another rookery play: give another with --${live ? 'live-' : ''}port`,
+      );
+    });
     return server;
   }
 
@@ -118,7 +126,7 @@ export class BoardServer {
   private async route(request: IncomingMessage, response: ServerResponse): Promise<void> {
     const { pathname, searchParams } = checkRequest(request);
     const path = pathname.slice(1);
-    const body = this.readable.get(path);
+    const body = path === LIVE_ROUTE && this.live ? json(this.live()) : this.readable.get(path);
     const handle = UPLOAD_HANDLERS.get(path);
     if (body && (request.method === 'GET' || request.method === 'HEAD')) return send(response, 200, body);
     if (!body && !handle) throw new HttpError(404, 'there is no such page');

@@ -1,5 +1,7 @@
-/** Reads an upload's puzzles in a thread, so that the server can end it if a bad file makes it hang. */
+/** Reads an upload in a thread, so that the server can end it if a bad file makes it hang. */
 import { parentPort, workerData } from 'node:worker_threads';
+import { readGameText } from '../files/read-game-text.ts';
 import { readPuzzleFile } from '../files/read-puzzles.ts';
 
-parentPort?.postMessage(await readPuzzleFile(workerData.path));
+const { path, asText } = workerData;
+parentPort?.postMessage(asText ? { text: await readGameText(path) } : await readPuzzleFile(path));

@@ -59,6 +59,10 @@ export async function readPuzzles(upload: Upload): Promise<FileContents<unknown>
   return { ...contents, faults: contents.faults.map((fault) => withUserName(fault, upload)) };
 }
 
+export async function readGameText(upload: Upload): Promise<string> {
+  return ((await runWorker('upload', { path: upload.path, asText: true }, upload)) as { text: string }).text;
+}
+
 /** Returns the path of a file that holds the dataset's rows. */
 export function listDatasetRows(upload: Upload): Promise<string> {
   return runDatasetJob(upload);

@@ -6,6 +6,7 @@ import { writeFileSync } from 'node:fs';
 import { messageOf } from '../../core/errors.ts';
 import { editedFile, rowLines } from '../files/dataset/answers.ts';
 import { safeName } from '../files/limits.ts';
+import { readGameText } from '../files/read-game-text.ts';
 import { readPuzzleFile } from '../files/read-puzzles.ts';
 import type { FileAnswer, FileJob } from './files.ts';
 
@@ -14,6 +15,7 @@ const reportProgress = (): void => send({ type: 'progress' });
 
 async function answerTo(job: FileJob, path: string, withUserName: (text: string) => string): Promise<Blob> {
   writeFileSync(path, Buffer.from(await job.file.arrayBuffer()));
+  if (job.kind === 'text') return new Blob([await readGameText(path)]);
   if (job.kind === 'puzzles') {
     const contents = await readPuzzleFile(path);
     return new Blob([JSON.stringify({ ...contents, faults: contents.faults.map(withUserName) })]);

@@ -1,4 +1,4 @@
-/** Reads the user's puzzle files and datasets on the static site, each in a Web Worker of its own. */
+/** Reads the user's games, puzzles and datasets on the static site, each in a Web Worker of its own. */
 import { UserError } from '../../core/errors.ts';
 import { type FileContents, MAX_UPLOAD_MIB, type Puzzle, TOO_LARGE } from '../api.ts';
 import { DATASET_ROUTES, type Output } from '../dataset-api.ts';
@@ -6,15 +6,17 @@ import { STALL_MS } from '../files/limits.ts';
 
 export type FileJob = { name: string; file: Blob } & (
   | { kind: 'puzzles' }
+  | { kind: 'text' }
   | { kind: 'rows' }
   | { kind: 'download'; edits: string; output: Output }
 );
 
-export type FileAnswer = { type: 'ready' } | { type: 'progress' } | { type: 'done'; body: Blob } | { type: 'failed'; reason: string };
+export type FileAnswer =
+  { type: 'ready' } | { type: 'progress' } | { type: 'done'; body: Blob } | { type: 'failed'; reason: string };
 
 async function run(job: FileJob): Promise<Response> {
   if (job.file.size > MAX_UPLOAD_MIB * 2 ** 20) throw new UserError(TOO_LARGE);
-  const stallMs = job.kind === 'puzzles' ? STALL_MS.upload : STALL_MS.dataset;
+  const stallMs = job.kind === 'puzzles' || job.kind === 'text' ? STALL_MS.upload : STALL_MS.dataset;
   const worker = new Worker('file-reader.js', { type: 'module' });
   let watchdog: ReturnType<typeof setTimeout> | undefined;
   try {
@@ -41,6 +43,10 @@ async function run(job: FileJob): Promise<Response> {
 
 export async function readPuzzles(file: File): Promise<FileContents<Puzzle>> {
   return (await run({ kind: 'puzzles', name: file.name, file })).json();
+}
+
+export async function readText(file: File): Promise<string> {
+  return (await run({ kind: 'text', name: file.name, file })).text();
 }
 
 export async function postDataset(

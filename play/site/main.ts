@@ -4,7 +4,7 @@ import { ENGINES, FIRST_OPPONENT } from '../../engines/registry.ts';
 import { describeEngine } from '../descriptors.ts';
 import { EngineChannel, type OpenClient } from '../engine-channel.ts';
 import { startApp } from '../page/app.tsx';
-import { postDataset, readPuzzles } from './files.ts';
+import { postDataset, readPuzzles, readText } from './files.ts';
 import { LIBRARY_FOLDER } from './layout.ts';
 
 const open: OpenClient = (engine, options, settings) =>
@@ -16,6 +16,7 @@ await startApp({
   engines: ENGINES.toSorted((a, b) => isFirst(b) - isFirst(a)).map((engine) => describeEngine(engine, cores)),
   connect: (receive) => new EngineChannel(open, receive),
   readPuzzles,
+  readText,
   postDataset,
 });
 // A page that is served without HTTPS, or in some private windows, has no service worker and then needs the network.

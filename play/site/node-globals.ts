@@ -6,4 +6,5 @@ export { setImmediate } from 'node:timers';
 export { process };
 
 // The port's own version sets a timer, which makes each step of a stream take milliseconds.
-process.nextTick = (callback: (...args: unknown[]) => void, ...args: unknown[]) => queueMicrotask(() => callback(...args));
+process.nextTick = (callback: (...args: unknown[]) => void, ...args: unknown[]) =>
+  queueMicrotask(() => callback(...args));

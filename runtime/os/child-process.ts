@@ -9,6 +9,8 @@ import { ownsProcess } from './process-owner.ts';
 export interface Command {
   file: string;
   args: readonly string[];
+  /** The program runs in this folder, or else in the current one. */
+  folder?: string;
 }
 
 /**
@@ -28,9 +30,9 @@ let isWatchingSignals = false;
  * Each child leads its own process group, so Ctrl-C reaches only this process, and a wrapper script is killed together
  * with its children.
  */
-export function startChild({ file, args }: Command, stdio: StdioOptions): ChildProcess {
+export function startChild({ file, args, folder }: Command, stdio: StdioOptions): ChildProcess {
   watchSignals();
-  const child = spawn(file, args, { stdio, detached: HAS_PROCESS_GROUPS, windowsHide: true });
+  const child = spawn(file, args, { stdio, cwd: folder, detached: HAS_PROCESS_GROUPS, windowsHide: true });
   if (child.pid !== undefined && liveChildren.add(child).size === 1) process.on('exit', killChildren);
   child.once('exit', () => killChild(child));
   return child;

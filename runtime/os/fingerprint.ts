@@ -2,7 +2,7 @@
 import { createHash, randomUUID } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { readFile, realpath, stat } from 'node:fs/promises';
-import { basename, dirname, isAbsolute, join } from 'node:path';
+import { basename, dirname, isAbsolute, join, resolve } from 'node:path';
 import { isSea } from 'node:sea';
 import type { OptionValues } from '../../core/options.ts';
 import { isHubName, pulledPath } from '../node/hub-models.ts';
@@ -46,14 +46,14 @@ export async function fingerprintFiles(paths: readonly string[]): Promise<string
 /** When each file that an engine's arguments and options name was last written, by path. */
 export type WriteTimes = ReadonlyMap<string, number>;
 
-export async function writeTimesOf({ args }: Command, options: OptionValues): Promise<WriteTimes> {
+export async function writeTimesOf({ args, folder = '.' }: Command, options: OptionValues): Promise<WriteTimes> {
   const settings = [
     ...args.map((arg, at) => (arg.includes('=') ? arg.split(/=(.*)/s) : [args[at - 1]?.match(/^-.*/)?.[0] ?? '', arg])),
     ...Object.entries(options).map(([name, value]) => [name, String(value)]),
   ];
   const paths = settings
     .filter(([name, value]) => !LOG_NAME.test(`${name} ${basename(value)}`))
-    .map(([, value]) => (isHubName(value) ? pulledPath(value) : value));
+    .map(([, value]) => (isHubName(value) ? pulledPath(value) : resolve(folder, value)));
   const times = new Map<string, number>();
   for (const path of paths.filter(isFile)) {
     const { size, mtimeMs } = await stat(path);

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { type FileHandle, mkdir, open, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { UserError } from '../../core/errors.ts';
+import { VERSION } from '../../core/version.ts';
 import type { Fingerprints } from './fingerprint.ts';
 import { isFile } from './programs.ts';
 
@@ -40,22 +41,23 @@ export class PartialFile<State> {
   /**
    * A rerun goes on only with the same `settings` and `fingerprints`, so the settings should hold no path of an input.
    * `force` allows replacing a finished file, and discarding unfinished work that this run cannot go on with.
+   * `'extend'` allows only the first, for a caller that copies the finished file into the new one.
    * `formerSettings` are this run's settings as release 0.1.0 would have saved them.
    */
   static async open<State>(
     path: string,
     settings: unknown,
     initial: State,
-    force: boolean,
+    force: boolean | 'extend',
     fingerprints: Fingerprints = {},
     formerSettings = settings,
   ): Promise<PartialFile<State>> {
     // The final rename would replace a device such as /dev/stdout.
     if (existsSync(path) && !isFile(path)) throw new UserError(`cannot write ${path}: it is not a file`);
-    refuseToReplace(path, force);
+    refuseToReplace(path, force !== false);
     const saved = await readProgress<State>(path);
     const conflict = conflictWith(saved, saved?.fingerprints ? settings : formerSettings, fingerprints);
-    if (conflict && !force && saved?.bytes !== 0 && existsSync(`${path}.partial`)) {
+    if (conflict && force !== true && saved?.bytes !== 0 && existsSync(`${path}.partial`)) {
       throw new UserError(`${path}.partial is from a run with ${conflict}, or discard it with --force`);
     }
     await mkdir(dirname(path), { recursive: true });
@@ -79,11 +81,15 @@ export class PartialFile<State> {
   }
 
   /** Adds finished work, and the state from which to go on after it. One call at a time. */
-  async append(data: Uint8Array, state: State): Promise<void> {
+  async append(data: Uint8Array | AsyncIterable<Uint8Array>, state: State): Promise<void> {
     await this.checkIsOurs();
     await this.writing(async () => {
-      await this.file.appendFile(data);
-      this.progress.bytes += data.length;
+      let bytes = 0;
+      for await (const chunk of data instanceof Uint8Array ? [data] : data) {
+        await this.file.appendFile(chunk);
+        bytes += chunk.length;
+      }
+      this.progress.bytes += bytes;
       this.progress.state = state;
       await this.saveProgress();
     });
@@ -153,13 +159,19 @@ export async function savedSettings(path: string): Promise<unknown> {
   return (await readProgress(path))?.settings;
 }
 
+/** Our engines' names hold the version, and the work that release 0.1.0 began goes on with today's engines. */
+function settingsText({ settings, fingerprints }: Progress<unknown>): string {
+  const text = JSON.stringify(settings);
+  return fingerprints ? text : text.replace(/(?<="Rookery \S+ )0\.1\.0(?=[ "])/g, VERSION);
+}
+
 /** Why this run cannot go on with the saved work, and what the user can do about it. */
 function conflictWith(
   saved: Progress<unknown> | undefined,
   settings: unknown,
   fingerprints: Fingerprints,
 ): string | undefined {
-  if (saved?.version !== PROGRESS_VERSION || JSON.stringify(saved.settings) !== JSON.stringify(settings)) {
+  if (saved?.version !== PROGRESS_VERSION || settingsText(saved) !== JSON.stringify(settings)) {
     return 'other settings or inputs: repeat those';
   }
   const before = saved.fingerprints ?? fingerprints;

@@ -7,7 +7,8 @@ import { packagesOf } from './notices.ts';
 
 const PORTS = assetPath('node_modules/@jspm/core/nodelibs/browser');
 
-const FS_FUNCTIONS = 'appendFileSync, closeSync, createReadStream, fstatSync, openSync, promises, readSync, writeFileSync';
+const FS_FUNCTIONS =
+  'appendFileSync, closeSync, createReadStream, fstatSync, openSync, promises, readSync, writeFileSync';
 
 /** These modules supply what the readers use and the ports lack. The file system is memfs's, in memory. */
 const AMENDED: Record<string, string> = {

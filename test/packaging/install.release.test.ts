@@ -4,19 +4,19 @@
  */
 import { execFileSync, spawn } from 'node:child_process';
 import { cpSync, existsSync, lstatSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { createInterface } from 'node:readline';
+import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { expectEveryEnginePlays, visit } from '../api/browser.support.ts';
-import { testWithChromium } from '../support/needs.ts';
-import { serveFolder } from '../support/static-host.ts';
-import { install, run, USERS_ENV } from './install.support.ts';
 import { ENGINES } from '../../engines/registry.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
+import { expectEveryEnginePlays, visit } from '../api/browser.support.ts';
 import { scratchFolder } from '../support/cli.ts';
+import { testWithChromium } from '../support/needs.ts';
+import { serveFolder } from '../support/static-host.ts';
 import { expectLegal } from '../support/uci.ts';
+import { install, run, USERS_ENV } from './install.support.ts';
 
 /** The compiler must find the marked mistake, which shows that the package's types are real and not `any`. */
 const PLUGIN = `import { defineEvaluator, type PositionView } from 'rookery';
@@ -75,7 +75,14 @@ function expectInstallWorks(project) {
   }
   writeFileSync(join(project, 'typed.ts'), PLUGIN);
   writeFileSync(join(project, 'script.ts'), SCRIPT);
-  const tsc = [assetPath('node_modules/typescript/bin/tsc'), '--strict', '--module', 'nodenext', 'typed.ts', 'script.ts'];
+  const tsc = [
+    assetPath('node_modules/typescript/bin/tsc'),
+    '--strict',
+    '--module',
+    'nodenext',
+    'typed.ts',
+    'script.ts',
+  ];
   execFileSync(process.execPath, tsc, { cwd: project, stdio: 'inherit' });
   expectEveryEnginePlaysFromScript(project);
   const { move } = JSON.parse(run('npx --no rookery move --plugin typed.js --depth 1', project));
@@ -114,7 +121,9 @@ describe("installed from npm pack's tarball", () => {
 
   test('on a platform that the tarball has no ONNX Runtime for, networks run in WebAssembly', () => {
     rmSync(installed('dist/onnxruntime/bin'), { recursive: true });
-    expect(run('npx --no rookery-policy', project, 'isready\n')).toMatch(/npm install onnxruntime-node.*in WebAssembly/);
+    expect(run('npx --no rookery-policy', project, 'isready\n')).toMatch(
+      /npm install onnxruntime-node.*in WebAssembly/,
+    );
     expectEveryEnginePlaysFromScript(project);
   });
 
@@ -158,7 +167,9 @@ describe("installed from npm pack's tarball", () => {
     });
 
     testWithChromium('by webpack', async () => {
-      expect(run('npx --no webpack ./main.js --mode production --output-path by-webpack', project)).not.toMatch(/Critical|ERROR/);
+      expect(run('npx --no webpack ./main.js --mode production --output-path by-webpack', project)).not.toMatch(
+        /Critical|ERROR/,
+      );
       cpSync(join(project, 'index.html'), join(project, 'by-webpack/index.html'));
       const page = join(project, 'by-webpack/index.html');
       writeFileSync(page, readFileSync(page, 'utf8').replace('type="module"', 'defer'));

@@ -10,7 +10,13 @@ export const USERS_ENV = Object.fromEntries(
 );
 
 export function run(command, cwd, input = '', env = {}) {
-  return execSync(command, { cwd, env: { ...USERS_ENV, ...env }, input, encoding: 'utf8', stdio: ['pipe', 'pipe', 'inherit'] });
+  return execSync(command, {
+    cwd,
+    env: { ...USERS_ENV, ...env },
+    input,
+    encoding: 'utf8',
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
 }
 
 /** Makes the folder a project with these packages, and gives all that npm printed. */

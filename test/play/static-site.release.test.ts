@@ -5,11 +5,27 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { afterAll, expect } from 'vitest';
 import { ENGINES } from '../../engines/registry.ts';
-import { serveFolder } from '../support/static-host.ts';
 import { assetPath } from '../../runtime/os/paths.ts';
+import { ANNOTATED } from '../arena/review/support.ts';
 import { rookery } from '../support/cli.ts';
 import { testWithChromium as test } from '../support/needs.ts';
-import { downloaded, eventually, fenOf, newGame, openBoard, openPage, pickFile, playAsWhite, press, reload, typeMove, storedRecords, waitForPlies } from './support.ts';
+import { serveFolder } from '../support/static-host.ts';
+import { reviewIsReady, treeOn } from './analysis.support.ts';
+import {
+  downloaded,
+  eventually,
+  fenOf,
+  newGame,
+  openBoard,
+  openPage,
+  pickFile,
+  playAsWhite,
+  press,
+  reload,
+  storedRecords,
+  typeMove,
+  waitForPlies,
+} from './support.ts';
 import { solveFirstStarter } from './views.support.ts';
 
 let folder;
@@ -58,6 +74,17 @@ test('after one visit, every engine plays offline', async () => {
   }
 });
 
+test("the site reviews a file's game", async () => {
+  const { page } = await openSite('#analysis');
+  await press(page, 'Open a game');
+  await pickFile(page, 'club.pgn.gz', gzipSync(Buffer.from(ANNOTATED, 'latin1')));
+  await page.getByText('Réti, Richard').first().waitFor();
+  await press(page, 'Review');
+  await reviewIsReady(page);
+  expect(await treeOn(page)).toContain('Nf6??');
+  await page.locator('.engine-lines .line').nth(2).waitFor();
+});
+
 const dataFixture = (name) => readFileSync(assetPath(`test/data/fixtures/${name}`));
 
 test('the site opens puzzle files, and names one that has none', async () => {
@@ -77,8 +104,17 @@ test("the site reads datasets as the server does, and gives back the user's own 
     const [download] = await Promise.all([tab.waitForEvent('download'), press(tab, button)]);
     return readFileSync(await download.path());
   };
-  for (const name of ['positions.csv', 'games.pgn.zst', 'games.zip', 'evals.jsonl', 'version-1.parquet', 'version-1.rkd']) {
-    expect(String(await exported(page, name, dataFixture(name))), name).toBe(String(await exported(served, name, dataFixture(name))));
+  for (const name of [
+    'positions.csv',
+    'games.pgn.zst',
+    'games.zip',
+    'evals.jsonl',
+    'version-1.parquet',
+    'version-1.rkd',
+  ]) {
+    expect(String(await exported(page, name, dataFixture(name))), name).toBe(
+      String(await exported(served, name, dataFixture(name))),
+    );
   }
   const table = 'Note;FEN;Best\r\nmine;6k1/5ppp/8/8/8/8/8/R3K3 w - - 0 1;a1a2\r\n';
   const parquet = await exported(page, 'mine.csv', table, 'Download Parquet');

@@ -34,7 +34,13 @@ export async function openPage(url, options = {}) {
   const faults = [];
   context.on('weberror', (error) => faults.push(error.error().stack));
   context.on('console', (message) => /Content Security Policy/i.test(message.text()) && faults.push(message.text()));
-  context.on('request', (request) => request.url().startsWith(new URL('.', url).href) || request.url().startsWith('blob:') || faults.push(request.url()));
+  context.on(
+    'request',
+    (request) =>
+      request.url().startsWith(new URL('.', url).href) ||
+      request.url().startsWith('blob:') ||
+      faults.push(request.url()),
+  );
   onTestFinished(async () => {
     await context.close();
     expect(faults).toEqual([]);

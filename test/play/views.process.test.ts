@@ -65,7 +65,7 @@ test("every view fits a phone and passes axe's checks, light and dark, and a fin
     }
     expect(await page.evaluate(() => document.documentElement.scrollWidth), what).toBe(360);
   };
-  for (const view of ['Watch', 'Puzzles', 'Dataset', 'Play']) {
+  for (const view of ['Analysis', 'Watch', 'Puzzles', 'Dataset', 'Play']) {
     await page.getByRole('link', { name: view }).click();
     await eventually(() => page.title()).toContain(view);
     await fenOf(page);

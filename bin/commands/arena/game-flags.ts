@@ -37,6 +37,11 @@ export const syzygyFlag = parsedFlag('Folders of Syzygy tables, by which games a
 
 export const conditionFlags = {
   book: textFlag('Openings, as EPD or PGN; without it, 50,000 built-in lines'),
+  chess960: {
+    type: 'boolean',
+    default: false,
+    describe: 'Play Chess960: from the book, or else from all 960 starts',
+  } as const,
   'book-plies': integerFlag('book-plies', 'Play no more than this of each line of the book', 0),
   seed: { ...seedFlag, describe: 'Seed for the order of the openings' },
   'max-plies': { ...integerFlag('max-plies', 'Call a game a draw at this length', 1, 10_000), default: 1000 },
@@ -50,6 +55,11 @@ export const gameFlags = {
   ...conditionFlags,
   ...executorFlags,
   pgn: textFlag('Write the games to this file; the same command resumes an interrupted run'),
+  live: { type: 'boolean', default: false, describe: 'Show the games in a browser while they are played' } as const,
+  'live-port': {
+    ...integerFlag('live-port', 'Port of --live on 127.0.0.1', 0, 65_535),
+    defaultDescription: 'any free one',
+  },
   ...reportFlags,
   force: forceFlag,
   json: jsonFlag,

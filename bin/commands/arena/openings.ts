@@ -11,14 +11,14 @@ import { logSkip } from './print.ts';
 export async function chooseOpenings(
   args: ConditionArgs & { pgn?: string },
 ): Promise<{ openings: Game[]; book: string }> {
-  const { book: path, bookPlies, maxPlies, seed, pgn } = args;
+  const { book: path, bookPlies, maxPlies, seed, pgn, chess960 } = args;
   // The default book's lines take up at most half of `--max-plies`.
   const plies = bookPlies ?? (path === undefined ? maxPlies >> 1 : undefined);
-  const { openings, cutGames } = await loadBook({ path, plies, seed }, logSkip);
+  const { openings, cutGames } = await loadBook({ path, plies, seed, chess960 }, logSkip);
   const book = fingerprintValue(openings);
 
   const savedBook = pgn && (await MatchFile.savedBook(pgn));
-  if (savedBook && savedBook !== book) {
+  if (savedBook && savedBook !== book && !chess960) {
     const former = await loadVersion1Book({ path, plies: bookPlies, seed });
     // The default book takes over where the small book of release 0.1.0 runs out.
     if (fingerprintValue(former) === savedBook)

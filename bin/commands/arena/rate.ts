@@ -1,11 +1,11 @@
 import { describeRating } from '../../../arena/match/describe.ts';
+import { MatchFile } from '../../../arena/match/match-file.ts';
 import { mostGames, probeAnchor, RATED_MATCH, type RatingResult, rate } from '../../../arena/match/rate.ts';
 import { parseTimeControl } from '../../../arena/match/time-control.ts';
 import { namePlayer } from '../../../arena/player.ts';
 import { UserError } from '../../../core/errors.ts';
 import { probeOn } from '../../../jobs/probe-job.ts';
 import { defineCommand } from '../../define-command.ts';
-import { withExecutor } from '../../executor-flags.ts';
 import { integerFlag, optionFlag, optionsOf, threadsIn } from '../../flags.ts';
 import { gameFlags, gamesFlag } from './game-flags.ts';
 import { DEFAULT_CLOCK, limitFlags, limitsOf, parsedFlag, playerPositional } from './player-flags.ts';
@@ -35,7 +35,7 @@ export const rateCommand = defineCommand(
       ...gameFlags,
     }),
   (args) =>
-    withExecutor({ ...args, threads: threadsIn(args.option) }, async (executor) => {
+    runGames<RatingResult>({ ...args, threads: threadsIn(args.option) }, async (executor) => {
       const { games, searchGames, level } = args;
       const limits = limitsOf(args) ?? DEFAULT_CLOCK;
       const { timeControl } = limits;
@@ -52,10 +52,11 @@ export const rateCommand = defineCommand(
       const info = await probeOn(executor, spec);
       const player = namePlayer({ ...spec, ...limits }, info);
       const settings = { player, anchor, searchGames, level };
-      await runGames<RatingResult>(args, executor, {
+      const engines = { 'the engine': info.fingerprint, Stockfish: fingerprint };
+      return {
         // Saved runs hold the anchor under this key.
-        settings: { player, yardstick: anchor, searchGames, level },
-        engines: { 'the engine': info.fingerprint, Stockfish: fingerprint },
+        open: (pgn, conditions) =>
+          MatchFile.open(pgn, { player, yardstick: anchor, searchGames, level, ...conditions }, engines, args.force),
         games: mostGames({ ...settings, games }),
         play: (conditions, runner) => rate({ ...settings, games, ...conditions }, runner),
         print: (result) => printResult(result, describeRating(result), args.json),
@@ -63,6 +64,6 @@ export const rateCommand = defineCommand(
           names: result.match?.players.map(({ name }) => name) ?? [],
           draw: ({ ratingReport }, study) => ratingReport(result, file.scoresheet(RATED_MATCH), study),
         }),
-      });
+      };
     }),
 );

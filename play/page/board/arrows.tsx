@@ -3,9 +3,9 @@ import { parseSquare } from '../../../core/chess/squares.ts';
 import { cornerOf } from './geometry.ts';
 
 export interface Arrow {
-  /** The move is in coordinate notation. */
+  /** The move is in coordinate notation. One from a square to itself is drawn as a ring. */
   move: string;
-  kind: 'best' | 'likely' | 'rejected';
+  kind: 'best' | 'likely' | 'rejected' | 'drawn';
   /** The arrow's width and opacity grow with its weight, which lies between 0 and 1. */
   weight: number;
   label?: string;
@@ -23,6 +23,7 @@ function centreOf(move: string, offset: number, flipped: boolean): { x: number; 
 function Shaft({ arrow: { move, kind, weight }, flipped }: { arrow: Arrow; flipped: boolean }): JSX.Element {
   const from = centreOf(move, 0, flipped);
   const to = centreOf(move, 2, flipped);
+  if (from.x === to.x && from.y === to.y) return <circle class={`ring ${kind}`} cx={to.x} cy={to.y} r={0.45} />;
   const tip = Math.hypot(to.x - from.x, to.y - from.y) - TIP_GAP;
   const degrees = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
   const half = 0.03 + 0.09 * weight;
@@ -59,7 +60,7 @@ export function Arrows({ arrows, flipped }: { arrows: readonly Arrow[]; flipped:
   return (
     <svg class="arrows" viewBox="0 0 8 8" aria-hidden="true">
       {arrows.map((arrow) => (
-        <Shaft key={arrow.move} arrow={arrow} flipped={flipped} />
+        <Shaft key={arrow.kind + arrow.move} arrow={arrow} flipped={flipped} />
       ))}
       {labels}
     </svg>

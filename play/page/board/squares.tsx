@@ -29,11 +29,13 @@ interface SquaresProps {
   marked: readonly Square[];
   /** Selects a square or moves to it. Without a square, it clears the selection. */
   onActivate(square?: Square): void;
+  /** Starts or ends an arrow on a square. Without a square, it drops the arrow. */
+  onDraw(square?: Square): void;
 }
 
 /** The squares and their marks, as a grid that a keyboard and a screen reader can walk and play on. */
 export function Squares(props: SquaresProps): JSX.Element {
-  const { position, flipped, selected, targets, lastMove, marked, onActivate } = props;
+  const { position, flipped, selected, targets, lastMove, marked, onActivate, onDraw } = props;
   const focus = useSignal(FIRST_FOCUS);
 
   const onKeyDown = (event: KeyboardEvent, place: number): void => {
@@ -43,8 +45,11 @@ export function Squares(props: SquaresProps): JSX.Element {
       const grid = (event.currentTarget as Element).closest('.squares');
       grid?.querySelectorAll<HTMLElement>('.cell')[8 * y + x].focus();
     } else if (event.key === 'Enter' || event.key === ' ') onActivate(squareAt(place, flipped));
-    else if (event.key === 'Escape') onActivate(undefined);
-    else return;
+    else if (event.key.toLowerCase() === 'a' && !event.ctrlKey && !event.metaKey) onDraw(squareAt(place, flipped));
+    else if (event.key === 'Escape') {
+      onActivate(undefined);
+      onDraw(undefined);
+    } else return;
     event.preventDefault();
   };
 
@@ -83,7 +88,11 @@ export function Squares(props: SquaresProps): JSX.Element {
   };
 
   return (
-    <table class="squares" role="grid" aria-label="Board. Arrow keys move about; Enter lifts a piece or puts it down.">
+    <table
+      class="squares"
+      role="grid"
+      aria-label="Board. Arrow keys move about; Enter lifts a piece or puts it down; A starts or ends an arrow."
+    >
       <tbody>
         {EIGHT.map((row) => (
           <tr key={row}>{EIGHT.map((column) => cell(8 * row + column))}</tr>

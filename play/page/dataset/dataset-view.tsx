@@ -118,9 +118,9 @@ function Actions({ dataset, fen }: ViewProps & { fen?: string }): JSX.Element {
   );
   return (
     <div class="actions">
-              <FileButton accept={ENDINGS} onFile={open}>
-          Open a dataset
-        </FileButton>
+      <FileButton accept={ENDINGS} onFile={open}>
+        Open a dataset
+      </FileButton>
       <Button icon="plus" disabled={!fen || file?.canAddRows === false} onClick={setUp}>
         {draft && fen ? 'Resume setup' : 'New position'}
       </Button>

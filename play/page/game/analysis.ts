@@ -1,5 +1,6 @@
 /** Finds the engine's analysis that belongs to the position on the board, and turns it into arrows. */
 import * as v from 'valibot';
+import type { AnalysedLine } from '../../../arena/review/analyst.ts';
 import { replay } from '../../../core/chess/game.ts';
 import type { Position } from '../../../core/chess/position.ts';
 import type { Arrow } from '../board/arrows.tsx';
@@ -48,11 +49,15 @@ export function arrowsOf({ thinking: { lines, notes }, age, played }: Analysis):
     );
     return [...new Set(rejected)].map((move) => ({ move, kind: 'rejected', weight: 0.35, label: '✕' }));
   }
-  const likely = lines.flatMap(({ pv: [move], probability = 0 }): Arrow[] =>
+  const likely = likelyArrows(lines);
+  if (likely.length > 0 || age > 0 || lines.length === 0) return likely;
+  return [{ move: lines[0].pv[0], kind: 'best', weight: 0.6 }];
+}
+
+export function likelyArrows(lines: readonly AnalysedLine[]): Arrow[] {
+  return lines.flatMap(({ pv: [move], probability = 0 }): Arrow[] =>
     probability < MIN_ARROW_PROBABILITY
       ? []
       : [{ move, kind: 'likely', weight: probability, label: percentText(probability) }],
   );
-  if (likely.length > 0 || age > 0 || lines.length === 0) return likely;
-  return [{ move: lines[0].pv[0], kind: 'best', weight: 0.6 }];
 }

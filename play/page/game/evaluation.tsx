@@ -1,15 +1,13 @@
 import type { JSX } from 'preact';
-import { useRef } from 'preact/hooks';
 import { BLACK, colorName, WHITE } from '../../../core/chess/pieces.ts';
 import type { Score } from '../../../core/engine.ts';
+import { useScrubbing } from '../widgets/scrubbing.ts';
 import type { GameController } from './game-controller.ts';
 import { type Ending, resultText, whiteScore } from './record.ts';
 import { scoreText, shareOf } from './scores.ts';
 
 /** The graph's width stands for at least this many plies, so that the first few are not stretched over it. */
 const MIN_GRAPH_PLIES = 40;
-/** A finger must move this many pixels sideways before it drags through the game, so that a scroll never does. */
-const DRAG_THRESHOLD_PX = 16;
 const SHARES_OF_RESULTS = { '1-0': 1, '1/2-1/2': 0.5, '0-1': 0 };
 
 interface EvaluationBarProps {
@@ -52,30 +50,7 @@ export function EvaluationGraph({ controller }: { controller: GameController }):
     const score = whiteScore(thinking, side);
     return score ? [{ side, ply: index + 1, y: 1 - shareOf(score) }] : [];
   });
-  const pressed = useRef<{ x: number; y: number; isDragging: boolean } | undefined>(undefined);
-  const browse = ({ clientX, currentTarget }: PointerEvent): void => {
-    const box = (currentTarget as Element).getBoundingClientRect();
-    const ply = Math.round((width * (clientX - box.left)) / box.width);
-    controller.browse(Math.max(0, Math.min(moves.length, ply)));
-  };
-  const onPointerDown = (event: PointerEvent): void => {
-    if (event.button !== 0) return;
-    pressed.current = { x: event.clientX, y: event.clientY, isDragging: event.pointerType === 'mouse' };
-    (event.currentTarget as Element).setPointerCapture(event.pointerId);
-    if (pressed.current.isDragging) browse(event);
-  };
-  const onPointerMove = (event: PointerEvent): void => {
-    const start = pressed.current;
-    if (!start) return;
-    const sideways = Math.abs(event.clientX - start.x);
-    start.isDragging ||= sideways > Math.max(DRAG_THRESHOLD_PX, 2 * Math.abs(event.clientY - start.y));
-    if (start.isDragging) browse(event);
-  };
-  // When a touch becomes a scroll, the browser sends pointercancel in place of pointerup.
-  const onPointerEnd = (event: PointerEvent): void => {
-    if (pressed.current && event.type === 'pointerup') browse(event);
-    pressed.current = undefined;
-  };
+  const scrubbing = useScrubbing((share) => controller.browse(Math.min(moves.length, Math.round(width * share))));
   return (
     <figure class="graph">
       <svg
@@ -83,7 +58,7 @@ export function EvaluationGraph({ controller }: { controller: GameController }):
         preserveAspectRatio="none"
         role="img"
         aria-label="Each engine's evaluation, move by move"
-        {...{ onPointerDown, onPointerMove, onPointerUp: onPointerEnd, onPointerCancel: onPointerEnd }}
+        {...scrubbing}
       >
         <path class="axis" d={`M0 0.5H${width}`} />
         {[WHITE, BLACK].map((side) => {

@@ -1,6 +1,8 @@
 import { batch, computed, type Signal, signal } from '@preact/signals';
 import { replay } from '../../../core/chess/game.ts';
+import { NO_MOVE } from '../../../core/chess/move.ts';
 import { BLACK, type Color, colorName, WHITE } from '../../../core/chess/pieces.ts';
+import { makeUci, parseUci } from '../../../core/chess/uci-move.ts';
 import { messageOf, UserError } from '../../../core/errors.ts';
 import type { EngineDescriptor, PageLimits } from '../../api.ts';
 import type { Backend } from '../backend.ts';
@@ -40,6 +42,8 @@ export class GameController {
   readonly isLoading = signal(false);
   /** The search in progress of the engine whose turn it is. */
   readonly thinking = signal<Thinking | undefined>(undefined);
+  /** The user has chosen these two squares while the engine thinks. The move is played if it is then legal. */
+  readonly premove = signal<string | undefined>(undefined);
   readonly failure = signal<string | undefined>(undefined);
   /** When the running clock was started, by `performance.now()`. It is `undefined` while no clock runs. */
   readonly clockStartedAt = signal<number | undefined>(undefined);
@@ -97,6 +101,11 @@ export class GameController {
 
   get userCanMove(): boolean {
     return this.mover.value === null && !this.ending.value && !this.isBrowsing.value;
+  }
+
+  get userCanPremove(): boolean {
+    const isWaiting = this.record.value.players[this.position.value.side ^ 1] === null && this.mover.value !== null;
+    return isWaiting && !this.ending.value && !this.isBrowsing.value && !this.isPaused.value;
   }
 
   /** The number of plies before the user's last move, or -1 if the user has not moved. */
@@ -219,6 +228,7 @@ export class GameController {
       this.stopClock();
       this.isLoading.value = false;
       this.thinking.value = undefined;
+      this.premove.value = undefined;
       this.failure.value = undefined;
     });
   }
@@ -253,7 +263,7 @@ export class GameController {
 
     const limits = limitsFor(descriptor, player, this.clockLimits());
     this.startClock();
-    const { move, thinking } = await engine.think(gameOf(this.record.value), limits, turn, (soFar) => {
+    const { move, thinking } = await engine.think({ game: gameOf(this.record.value), limits }, turn, (soFar) => {
       this.thinking.value = soFar;
     });
     turn.throwIfAborted();
@@ -261,7 +271,16 @@ export class GameController {
 
     await new Promise((resolve) => setTimeout(resolve, begunAt + this.paceMs.value - performance.now()));
     turn.throwIfAborted();
+    const premove = this.premove.value;
     this.play(move, thinking);
+    if (premove && this.userCanMove) this.playPremove(premove);
+  }
+
+  /** A pawn that reaches the last rank becomes a queen. */
+  private playPremove(squares: string): void {
+    const position = this.position.value;
+    const move = parseUci(position, squares) || parseUci(position, `${squares}q`);
+    if (move !== NO_MOVE) this.play(makeUci(move, position.chess960));
   }
 
   private closeEngines(): void {

@@ -1,6 +1,7 @@
 import { signal } from '@preact/signals';
 import * as v from 'valibot';
-import { NEW_GAME } from '../../../core/chess/game.ts';
+import { type Game, NEW_GAME, replay } from '../../../core/chess/game.ts';
+import { WHITE } from '../../../core/chess/pieces.ts';
 import type { Backend } from '../backend.ts';
 import { dismissUndo } from '../messages.ts';
 import { stored } from '../storage.ts';
@@ -74,6 +75,13 @@ export class GameSession {
 
   start(record: GameRecord): void {
     this.switchTo(newGame(record), false);
+  }
+
+  /** The user takes the side to move, against the same opponent and with the same clock as in the last game. */
+  startFrom(game: Game): void {
+    const { players, timeControl } = this.game.record;
+    const opponent = players.find((player) => player !== null) ?? null;
+    this.start(newRecord(game, replay(game).side === WHITE ? [null, opponent] : [opponent, null], timeControl));
   }
 
   /** Returns to a saved game. A game between engines waits for a click. */

@@ -2,7 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { MoveBox } from '../board/move-box.tsx';
 import { dismissUndo, offerUndo } from '../messages.ts';
-import { Button, download } from '../widgets/buttons.tsx';
+import { Button, download, IconButton } from '../widgets/buttons.tsx';
 import { Choices } from '../widgets/choices.tsx';
 import { Dialog } from '../widgets/dialog.tsx';
 import { Stepper } from '../widgets/stepper.tsx';
@@ -11,18 +11,23 @@ import { EvaluationGraph } from './evaluation.tsx';
 import type { GameController } from './game-controller.ts';
 import { type GameSession, WATCH_PACES } from './game-session.ts';
 import { GamesDialog } from './games-dialog.tsx';
+import { useHint } from './hint.ts';
 import { MoveList } from './move-list.tsx';
 import { NewGame } from './new-game.tsx';
+import { OpeningName } from './opening-name.tsx';
 import { pgnOf } from './pgn.ts';
+import { gameOf } from './record.ts';
 import { BrowsingStatus, Status } from './status.tsx';
 import { ThinkingPanel } from './thinking-panel.tsx';
 
 interface ViewProps {
   session: GameSession;
+  onReview(session: GameSession): void;
 }
 
-export function PlayView({ session }: ViewProps): JSX.Element {
+export function PlayView({ session, onReview }: ViewProps): JSX.Element {
   const { controller } = session;
+  const [hint, askForHint] = useHint(controller);
   const play = (move: string): void => {
     dismissUndo();
     controller.play(move);
@@ -40,7 +45,7 @@ export function PlayView({ session }: ViewProps): JSX.Element {
   );
   return (
     <>
-      <BoardPanel controller={controller} onMove={onMove} />
+      <BoardPanel controller={controller} onMove={onMove} hint={hint} allowsPremoves />
       <div class="panel">
         {controller.isBrowsing.value ? (
           <BrowsingStatus controller={controller}>
@@ -50,6 +55,7 @@ export function PlayView({ session }: ViewProps): JSX.Element {
           <Status controller={controller}>{!controller.ending.value && control}</Status>
         )}
         <ThinkingPanel controller={controller} />
+        <OpeningName game={gameOf(controller.record.value, controller.shownPly.value)} />
         <MoveList controller={controller} />
         <MoveStepper controller={controller} />
         <div class="actions">
@@ -60,15 +66,18 @@ export function PlayView({ session }: ViewProps): JSX.Element {
           >
             Take back
           </Button>
+          <Button icon="hint" disabled={!onMove} onClick={askForHint}>
+            Hint
+          </Button>
           <ResignButton controller={controller} />
-          <GameButtons session={session} />
+          <GameButtons session={session} onReview={onReview} />
         </div>
       </div>
     </>
   );
 }
 
-export function WatchView({ session }: ViewProps): JSX.Element {
+export function WatchView({ session, onReview }: ViewProps): JSX.Element {
   const { controller } = session;
   const isPaused = controller.isPaused.value;
   const isBrowsing = controller.isBrowsing.value;
@@ -90,6 +99,7 @@ export function WatchView({ session }: ViewProps): JSX.Element {
         </StatusBar>
         <EvaluationGraph controller={controller} />
         <ThinkingPanel controller={controller} />
+        <OpeningName game={gameOf(controller.record.value, controller.shownPly.value)} />
         <MoveList controller={controller} />
         <MoveStepper controller={controller} />
         <div class="actions">
@@ -101,7 +111,7 @@ export function WatchView({ session }: ViewProps): JSX.Element {
               controller.paceMs.value = paceMs;
             }}
           />
-          <GameButtons session={session} />
+          <GameButtons session={session} onReview={onReview} />
         </div>
       </div>
     </>
@@ -141,7 +151,7 @@ function ResignButton({ controller }: { controller: GameController }): JSX.Eleme
   );
 }
 
-function GameButtons({ session }: ViewProps): JSX.Element {
+function GameButtons({ session, onReview }: ViewProps): JSX.Element {
   const { controller } = session;
   const [dialog, setDialog] = useState<'new' | 'saved' | undefined>(undefined);
   const close = (): void => setDialog(undefined);
@@ -149,10 +159,11 @@ function GameButtons({ session }: ViewProps): JSX.Element {
     download(`rookery-${controller.record.value.date}.pgn`, 'application/x-chess-pgn', pgnOf(controller));
   return (
     <>
-      <Button icon="download" label="Download PGN" onClick={save}>
-        PGN
-      </Button>
+      <IconButton icon="download" label="Download PGN" onClick={save} />
       <div class="wide">
+        <Button icon="review" disabled={controller.moves.value.length === 0} onClick={() => onReview(session)}>
+          Review
+        </Button>
         <Button icon="list" onClick={() => setDialog('saved')}>
           Games
         </Button>

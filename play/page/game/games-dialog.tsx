@@ -10,7 +10,7 @@ import { type GameSession, savedGames } from './game-session.ts';
 import { describePlayer } from './levels.ts';
 import { endingOnBoard, gameOf, resultText } from './record.ts';
 
-const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
+export const DATE = new Intl.DateTimeFormat(undefined, { dateStyle: 'medium', timeStyle: 'short' });
 const SHOWN_PLIES = 4;
 
 /** Tells games apart by their result, their last moves and their date. */

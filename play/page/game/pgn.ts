@@ -1,10 +1,11 @@
-/** Reads a game's start from a FEN or a PGN, and writes a game as PGN. */
+/** Reads games from a FEN or a PGN, and writes a game as PGN. */
 
 import { START_FEN } from '../../../core/chess/fen.ts';
 import { type Game, NEW_GAME } from '../../../core/chess/game.ts';
 import { historyOf } from '../../../core/chess/history.ts';
-import { splitGames } from '../../../core/chess/pgn-parser.ts';
+import type { PgnGame } from '../../../core/chess/pgn-parser.ts';
 import { replayPgn } from '../../../core/chess/pgn-replay.ts';
+import { splitWithSource } from '../../../core/chess/pgn-tree.ts';
 import { makePgn, moveNumberPrefix } from '../../../core/chess/pgn-writer.ts';
 import { BLACK, WHITE } from '../../../core/chess/pieces.ts';
 import { normalizeNotation } from '../../../core/chess/typography.ts';
@@ -25,23 +26,26 @@ function withLostSigns(text: string): string {
   return text.replace(/(?<=\b[O0])\ufffd(?=[O0])/g, '-').replace(/(?<=[KQRBNa-h])\ufffd(?=[a-h][1-8])/g, 'x');
 }
 
-/**
- * Reads a FEN with or without moves below it, or the first game of a PGN. Empty text gives the usual start. Throws a
- * `UserError` that names the fault.
- */
-export function parseStart(given: string): Game {
-  let text = withLostSigns(given).trim();
-  if (text === '') return NEW_GAME;
+/** Gives a bare FEN its tag. The parser would take it for a title, and play the moves below it from the usual start. */
+function asPgn(given: string): string {
+  const text = withLostSigns(given).trim();
   const fenLine = FEN_LINE.exec(text);
-  if (fenLine && !PGN_START.test(text.slice(0, fenLine.index))) {
-    // The parser would take a bare FEN for a title, and play the moves below it from the usual start.
-    const fen = normalizeNotation(fenLine[1].replaceAll('\ufffd', '-'));
-    const [moves] = text.slice(fenLine.index + fenLine[0].length).split(FEN_LINE);
-    text = `[FEN "${fen}"]${moves}`;
-  }
-  const [game] = splitGames(text);
-  if (!game) throw new UserError('this is neither a FEN nor a game in PGN');
-  return historyOf(replayPgn(game).position);
+  if (!fenLine || PGN_START.test(text.slice(0, fenLine.index))) return text;
+  const fen = normalizeNotation(fenLine[1].replaceAll('\ufffd', '-'));
+  const [moves] = text.slice(fenLine.index + fenLine[0].length).split(FEN_LINE);
+  return `[SetUp "1"]\n[FEN "${fen}"]${moves}`;
+}
+
+/** Reads a FEN with or without moves below it, or a PGN. The games have their source, and there is at least one. */
+export function parseGames(given: string): PgnGame[] {
+  const games = splitWithSource(asPgn(given));
+  if (games.length === 0) throw new UserError('this is neither a FEN nor a game in PGN');
+  return games;
+}
+
+/** Gives the first game, or the usual start for empty text. Throws a `UserError` that names the fault. */
+export function parseStart(given: string): Game {
+  return given.trim() === '' ? NEW_GAME : historyOf(replayPgn(parseGames(given)[0]).position);
 }
 
 function clockText(ms: number): string {

@@ -1,4 +1,4 @@
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import {
   BISHOP,
@@ -39,14 +39,32 @@ export function PlayerBar({
   const isLive = !controller.ending.value && controller.position.value.side === side;
   const isToMove = controller.isBrowsing.value ? controller.shownPosition.value.side === side : isLive;
   return (
+    <PlayerStrip {...{ name, side, isToMove }} detail={level} position={controller.shownPosition.value}>
+      <Clock controller={controller} side={side} isRunning={isLive && controller.clockStartedAt.value !== undefined} />
+    </PlayerStrip>
+  );
+}
+
+interface PlayerStripProps {
+  name: string;
+  detail?: string;
+  side: Color;
+  position: Position;
+  isToMove: boolean;
+  /** The children stand at the right, as a clock does. */
+  children?: ComponentChildren;
+}
+
+export function PlayerStrip({ name, detail, side, position, isToMove, children }: PlayerStripProps): JSX.Element {
+  return (
     <div class={isToMove ? 'player to-move' : 'player'}>
       <span class="avatar" role="img" aria-label={colorName(side)}>
         <PieceImage piece={makePiece(side, KING)} />
       </span>
       <b>{name}</b>
-      <span class="help">{level}</span>
-      <Surplus position={controller.shownPosition.value} side={side} />
-      <Clock controller={controller} side={side} isRunning={isLive && controller.clockStartedAt.value !== undefined} />
+      <span class="help">{detail}</span>
+      <Surplus position={position} side={side} />
+      {children}
     </div>
   );
 }
@@ -67,7 +85,7 @@ function Surplus({ position, side }: { position: Position; side: Color }): JSX.E
   );
 }
 
-function clockText(ms: number): string {
+export function clockText(ms: number): string {
   const seconds = Math.floor(ms / 1000);
   const tenths = ms < LOW_TIME_MS ? `.${Math.floor(ms / 100) % 10}` : '';
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')}${tenths}`;

@@ -8,6 +8,7 @@ import type { Position } from '../../../core/chess/position.ts';
 import { makeSan } from '../../../core/chess/san.ts';
 import { parseUci } from '../../../core/chess/uci-move.ts';
 import type { Score } from '../../../core/engine.ts';
+import { forWhite } from '../../../core/search/score.ts';
 import { isLegal } from '../storage.ts';
 
 export const ENGINE_PLAYER = v.object({
@@ -121,9 +122,4 @@ export function resultText({ result }: Ending): string {
 export function whiteScore(thinking: Thinking | undefined, mover: Color): Score | undefined {
   const score = thinking?.lines[0]?.score;
   return score && forWhite(score, mover);
-}
-
-export function forWhite(score: Score, mover: Color): Score {
-  if (mover === WHITE) return score;
-  return 'cp' in score ? { cp: 0 - score.cp } : { mate: 0 - score.mate };
 }

@@ -1,7 +1,6 @@
-import type { Game } from '../../../core/chess/game.ts';
 import { UserError } from '../../../core/errors.ts';
 import type { OptionValues } from '../../../core/options.ts';
-import type { ClientMessage, PageLimits, ServerMessage } from '../../api.ts';
+import type { ClientMessage, ServerMessage, ThinkOrder } from '../../api.ts';
 import type { Backend, Channel } from '../backend.ts';
 import type { Thinking } from './record.ts';
 
@@ -36,8 +35,7 @@ export class RemoteEngine {
 
   /** Searches for a move. The caller must first await `idle()`. */
   async think(
-    game: Game,
-    limits: PageLimits,
+    order: ThinkOrder,
     signal: AbortSignal,
     onThinking: (thinking: Thinking) => void,
   ): Promise<{ move: string; thinking: Thinking }> {
@@ -47,7 +45,7 @@ export class RemoteEngine {
     };
     signal.addEventListener('abort', stop);
     this.onThinking = onThinking;
-    const answer = this.ask({ type: 'think', game, limits });
+    const answer = this.ask({ type: 'think', ...order });
     this.last = answer;
     try {
       return { move: ((await answer) as ServerMessage & { type: 'move' }).move, thinking: this.thinking };

@@ -1,12 +1,13 @@
 import type { JSX } from 'preact';
 import type { Position } from '../../../core/chess/position.ts';
+import { forWhite } from '../../../core/search/score.ts';
 import type { Line } from '../../api.ts';
 import { numberedLine, sanOf } from '../board/notation.ts';
 import { counted, sentence } from '../messages.ts';
+import { Switch } from '../widgets/switch.tsx';
 import { type Analysis, analysisOf, showsThinking } from './analysis.ts';
 import { type Attempt, readNotes } from './attempts.ts';
 import type { GameController } from './game-controller.ts';
-import { forWhite } from './record.ts';
 import { percentText, scoreText } from './scores.ts';
 
 const COMPACT = new Intl.NumberFormat('en', { notation: 'compact' });
@@ -22,17 +23,7 @@ export function ThinkingPanel({ controller }: { controller: GameController }): J
       <header>
         <h2>{analysis ? controller.describe(analysis.position.side)[0] : 'Thinking'}</h2>
         <span class="help">{best && searches && `depth ${best.depth} · ${COMPACT.format(best.nodes)} nodes`}</span>
-        <input
-          type="checkbox"
-          role="switch"
-          aria-label="Show the engine's thinking"
-          title="Show the engine's thinking"
-          aria-checked={showsThinking.value}
-          checked={showsThinking.value}
-          onChange={(event) => {
-            showsThinking.value = event.currentTarget.checked;
-          }}
-        />
+        <Switch label="Show the engine's thinking" state={showsThinking} />
       </header>
       {showsThinking.value && (
         // biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, which a keyboard can do only with the focus

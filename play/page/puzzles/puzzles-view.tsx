@@ -159,9 +159,9 @@ function Sources({ run }: ViewProps): JSX.Element {
   };
   return (
     <div class="wide">
-              <FileButton accept=".pgn,.csv,.tsv,.gz,.zst,.zip" onFile={(file) => run.openFile(file)}>
-          PGN or CSV
-        </FileButton>
+      <FileButton accept=".pgn,.csv,.tsv,.gz,.zst,.zip" onFile={(file) => run.openFile(file)}>
+        PGN or CSV
+      </FileButton>
       <Button icon="list" onClick={() => setListing(true)}>
         Sets
       </Button>

@@ -5,6 +5,7 @@ import { withShortestMate } from '../../puzzles.ts';
 import { withOneStrength } from '../game/levels.ts';
 import { GAME_RECORD, type GameRecord } from '../game/record.ts';
 import { isLegal, loadStored, removeStored } from '../storage.ts';
+import { analyses } from './analyses.ts';
 import { contentId } from './collection.ts';
 import { type GameView, games } from './games.ts';
 import { INDEX, newProgress, PUZZLE, puzzleProgress, puzzleSetOf, puzzleSets, STARTER_SET } from './puzzle-sets.ts';
@@ -48,6 +49,6 @@ async function migratePuzzles(): Promise<void> {
 }
 
 export async function openStore(engines: readonly EngineDescriptor[]): Promise<void> {
-  await Promise.all([games, puzzleSets, puzzleProgress].map((collection) => collection.recover()));
+  await Promise.all([games, analyses, puzzleSets, puzzleProgress].map((collection) => collection.recover()));
   await Promise.all([migrateGame('play', engines), migrateGame('watch', engines), migratePuzzles()]);
 }

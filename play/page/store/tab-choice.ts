@@ -1,10 +1,10 @@
 /**
- * The id of the game or puzzle set that a view has open. Each tab keeps its own in sessionStorage and returns to it
+ * The id of the game, analysis or puzzle set that a view has open. Each tab keeps its own in sessionStorage and returns to it
  * after a reload. A new tab starts from the one in localStorage, which is the last that any tab used.
  */
 import { guarded } from '../storage.ts';
 
-type View = 'play' | 'watch' | 'puzzles';
+type View = 'play' | 'watch' | 'puzzles' | 'analysis';
 
 function keyOf(view: View): string {
   return `rookery.open.${view}`;

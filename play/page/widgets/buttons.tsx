@@ -1,4 +1,4 @@
-import { useSignal } from '@preact/signals';
+import { type Signal, useSignal } from '@preact/signals';
 import type { ComponentChildren, JSX } from 'preact';
 import { useRef } from 'preact/hooks';
 import { showError } from '../messages.ts';
@@ -20,6 +20,12 @@ const ICONS = {
   play: 'M7 4l12 8-12 8z',
   list: 'M4 6h16M4 12h16M4 18h16',
   delete: 'M4 7h16M9 7V4h6v3M6 7l1 13h10l1-13',
+  sound: 'M4 9v6h4l5 4V5L8 9zM17 8a6 6 0 010 8',
+  mute: 'M4 9v6h4l5 4V5L8 9zM17 9l5 6M22 9l-5 6',
+  draw: 'M5 19L19 5M9 5h10v10',
+  edit: 'M4 20l1-5L16 4l4 4L9 19z',
+  review: 'M3 17l5-7 5 4 8-9M3 21h18',
+  board: 'M4 4h16v16H4zM12 4v16M4 12h16',
   hint: 'M9 21h6M9 17v-2a6.5 6.5 0 116 0v2z',
 };
 
@@ -58,6 +64,26 @@ export function Button(props: ButtonProps & { label?: string; children?: Compone
 
 export function IconButton(props: ButtonProps & { label: string }): JSX.Element {
   return <Button {...props} />;
+}
+
+/** A button that stays pressed while its state is true. */
+export function Toggle({
+  icon,
+  label,
+  state,
+}: {
+  icon: keyof typeof ICONS;
+  label: string;
+  state: Signal<boolean>;
+}): JSX.Element {
+  const toggle = (): void => {
+    state.value = !state.value;
+  };
+  return (
+    <button type="button" class="button" title={label} aria-label={label} aria-pressed={state.value} onClick={toggle}>
+      <Icon name={icon} />
+    </button>
+  );
 }
 
 interface FileButtonProps {

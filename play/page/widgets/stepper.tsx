@@ -1,6 +1,7 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect } from 'preact/hooks';
-import { IconButton } from './buttons.tsx';
+import { isDrawing } from '../board/drawing.ts';
+import { IconButton, Toggle } from './buttons.tsx';
 
 /** Elements that have their own use for the arrow keys or for letters. */
 const USES_KEYS = 'input:not([type=checkbox]), textarea, select, dialog';
@@ -40,6 +41,7 @@ export function Stepper({ noun, at, last, onStep, onFlip, children }: StepperPro
       <IconButton icon="next" label={`Next ${noun}`} disabled={at >= last} onClick={() => onStep(at + 1)} />
       <IconButton icon="last" label={`Last ${noun}`} disabled={at >= last} onClick={() => onStep(last)} />
       <IconButton icon="flip" label="Flip the board" onClick={onFlip} />
+      <Toggle icon="draw" label="Draw arrows" state={isDrawing} />
     </div>
   );
 }

@@ -71,12 +71,12 @@ test('an EPD book skips bad and finished positions, and names their lines', asyn
 });
 
 test.each([
-  ['book.epd', 'bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1', 'standard chess only'],
-  ['book.epd', 'bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1', 'standard chess only'],
+  ['book.epd', 'bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1', 'add --chess960'],
+  ['book.epd', 'bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w HFhf - 0 1', 'add --chess960'],
   [
     'book.pgn',
     '[Variant "Chess960"]\n[FEN "bbqnnrkr/pppppppp/8/8/8/8/PPPPPPPP/BBQNNRKR w KQkq - 0 1"]\n\n1. e4 *',
-    'standard chess only',
+    'add --chess960',
   ],
   ['book.pgn', '', 'holds no games'],
   ['book.csv', 'fen', 'EPD or PGN'],

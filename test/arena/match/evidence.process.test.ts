@@ -59,7 +59,7 @@ test('a match stops when an engine comes back as another version', async () => {
     mode: 0o755,
   });
   const { code, stderr } = await rookery(['match', optimist(), './engine', ...QUICK, '--games', 4], { cwd });
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/engine B has played as Build\d+ and as Build\d+/)]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/has played as Build\d+ and as Build\d+/)]);
 });
 
 test('an engine whose threads need every core plays one game at a time', async () => {

@@ -35,7 +35,7 @@ test.each([
 });
 
 test('the referee takes only exact coordinate notation', () => {
-  const referee = new Referee('7k/P7/8/8/8/8/4P3/4K2R w K - 0 1');
+  const referee = new Referee('6k1/P7/8/8/8/8/4P3/4K2R w K - 0 1');
   for (const move of ['a7a8', 'a7a8k', 'a7a8Q', 'e2e4q', 'e1h1', 'O-O', 'e4', '--', '']) {
     expect(referee.play(move), move).toBeUndefined();
   }
@@ -91,4 +91,15 @@ test('games count alike in any order, and once each', () => {
     expect(standingAfter([...games.toReversed(), ...games])).toEqual(standingAfter(games));
   });
   fc.assert(property, { seed: 1 });
+});
+
+test('in Chess960 the king castles by taking its rook, and never through check', () => {
+  const referee = new Referee('r3k1r1/8/8/8/8/8/8/RK5R w HAga - 0 1', true);
+  expect(['b1h1', 'b1g1', 'b1a1', 'e8g8'].map((move) => referee.play(move))).toEqual([
+    undefined,
+    undefined,
+    'O-O-O',
+    'O-O',
+  ]);
+  expect(referee.fen).toBe('r4rk1/8/8/8/8/8/8/2KR3R w - - 2 2');
 });

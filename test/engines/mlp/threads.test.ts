@@ -13,8 +13,14 @@ import { startHelpers } from '../../../runtime/thread/helper-threads.ts';
 import { boardCode, boardLoader, keyOf } from '../../support/board.ts';
 
 test("a helper thread counts its nodes, and its results reach the main thread's table", async () => {
-  const [threads, data] = [{ start: nodeThreads(), cores: 2 }, { engine: 'mlp', options: {} }];
-  const host = { ...nodeHost(() => {}), startHelpers: (...args) => startHelpers(threads, data, ...args, expect.unreachable) };
+  const [threads, data] = [
+    { start: nodeThreads(), cores: 2 },
+    { engine: 'mlp', options: {} },
+  ];
+  const host = {
+    ...nodeHost(() => {}),
+    startHelpers: (...args) => startHelpers(threads, data, ...args, expect.unreachable),
+  };
   const hash = host.allocate(2 ** 24);
   const tree = new AlphaBeta(boardCode, materialEvaluator, new TranspositionTable(hash));
   const position = parseFen(START_FEN);

@@ -1,6 +1,7 @@
-import { appendFileSync, readdirSync, readFileSync, truncateSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { VERSION } from '../../../core/version.ts';
 import { PartialFile } from '../../../runtime/os/partial-file.ts';
 import { scratchFolder } from '../../support/cli.ts';
 
@@ -50,4 +51,16 @@ test('of two runs with one output, the one that falls behind stops', async () =>
   await behind.close();
   await ahead.finish();
   expect(readFileSync(path, 'utf8')).toBe('one two');
+});
+
+test("work that release 0.1.0 began goes on, although our engines' names have a new version", async () => {
+  const path = await interrupted();
+  const saved = { version: 1, settings: ['Rookery mlp 0.1.0 (A)', 'Other 0.1.0'], bytes: 3, state: 1 };
+  writeFileSync(`${path}.partial.json`, JSON.stringify(saved));
+  await expect(PartialFile.open(path, [`Rookery mlp ${VERSION} (A)`, `Other ${VERSION}`], 0, false)).rejects.toThrow(
+    'other settings',
+  );
+  const file = await PartialFile.open(path, [`Rookery mlp ${VERSION} (A)`, 'Other 0.1.0'], 0, false);
+  await file.close();
+  expect(file.state).toBe(1);
 });
