@@ -52,7 +52,7 @@ export const BEAM: SpinOption = {
   name: 'Beam',
   description: 'How many of the most promising moves minimax tries in each position below the root; 0 for all.',
   type: 'spin',
-  default: 6,
+  default: 12,
   min: 0,
   max: 256,
 };

@@ -34,7 +34,7 @@ export async function searchMinimax(
   const priorOf = (move: Move): number => priors?.[moves.indexOf(move)] ?? 0;
   let candidates = rootMoves(position, limits.searchMoves)
     .sort((a, b) => priorOf(b) - priorOf(a))
-    .map((move) => new MinimaxNode(move));
+    .map((move) => new MinimaxNode(move, priorOf(move)));
   const multiPv = Math.min(request.multiPv, candidates.length);
   const uciOf = (line: readonly Move[]): string[] => line.map((move) => makeUci(move, position.chess960));
 
@@ -97,9 +97,10 @@ function passOverRoot(
 ): Line[] {
   let leaders: Line[] = [];
   let certain = leaders;
+  const highestPrior = Math.max(...candidates.map(({ prior }) => prior));
   for (const node of candidates) {
     const alpha = leaders[multiPv - 1]?.score ?? -INFINITE;
-    const score = tree.scoreMove(node, staticEval, depth, 0, alpha, INFINITE);
+    const score = tree.scoreByPrior(node, highestPrior, staticEval, depth, 0, alpha, INFINITE);
     if (tree.isPassOver) break;
     if (score <= alpha) continue;
     const line = { node, moves: lineFrom(node), score, depth };

@@ -4,6 +4,7 @@
  * batch is full. Only results that rest on no guess are kept, so a pass without any gives the true minimax score.
  */
 
+import { afterMove } from '../../chess/after-move.ts';
 import { isPromotion, type Move, moveFrom, promotionType } from '../../chess/move.ts';
 import { isNoisy } from '../../chess/movegen.ts';
 import { isDrawInSearch } from '../../chess/outcome.ts';
@@ -12,6 +13,7 @@ import type { Position } from '../../chess/position.ts';
 import { seeGe } from '../../chess/see.ts';
 import type { CachedEvaluation, EvaluationQueue } from '../evaluation-queue.ts';
 import { DRAW, flip, INFINITE, MATE, MAX_EVALUATION } from '../score.ts';
+import { futilityMargin, reductionOf } from './selectivity.ts';
 
 /** Quiescence follows captures for at most this many plies beyond the nominal depth. */
 export const QUIESCENCE_PLIES = 8;
@@ -36,11 +38,15 @@ export class MinimaxNode {
   lower = -INFINITE;
   upper = INFINITE;
 
-  constructor(readonly move: Move) {}
+  constructor(
+    readonly move: Move,
+    /** The policy gives the move this probability, or 0 if there is no policy. */
+    readonly prior = 0,
+  ) {}
 }
 
 export interface MinimaxSettings {
-  /** Below the root, only this many moves of a node are searched. */
+  /** Below the root, only this many moves of a node are searched. With `Infinity`, nothing is pruned or reduced. */
   beam: number;
   batchSize: number;
   /** Past this many nodes, a finished subtree is let go. */
@@ -69,12 +75,40 @@ export class MinimaxTree {
     this.lastNodeOfPass = Math.min(nodeLimit, this.nodes + MAX_NODES_PER_PASS);
   }
 
+  /** Searches an unlikely move less deep, and again in full only if it then beats `alpha`. */
+  scoreByPrior(
+    child: MinimaxNode,
+    highestPrior: number,
+    staticEval: number,
+    depth: number,
+    ply: number,
+    alpha: number,
+    beta: number,
+  ): number {
+    const isReducible = this.settings.beam < Infinity && alpha > -MAX_EVALUATION && child.depth < depth - 1;
+    const reduction = isReducible ? reductionOf(child.prior, highestPrior, depth) : 0;
+    if (reduction > 0) {
+      const guessesBefore = this.guesses;
+      const score = this.scoreMove(child, staticEval, depth - reduction, ply, alpha, beta);
+      // A guess that a move is good does not earn it the full search, which would fill the batch with little of use.
+      if (score <= alpha || this.guesses > guessesBefore) return Math.min(score, alpha);
+    }
+    return this.scoreMove(child, staticEval, depth, ply, alpha, beta);
+  }
+
   /**
    * Scores a move for the side that plays it, from a position `ply` below the root with the static value `staticEval`.
    * It fails soft: a score outside the window is a bound on the true one.
    */
-  scoreMove(child: MinimaxNode, staticEval: number, depth: number, ply: number, alpha: number, beta: number): number {
-    if (child.depth === depth - 1) {
+  private scoreMove(
+    child: MinimaxNode,
+    staticEval: number,
+    depth: number,
+    ply: number,
+    alpha: number,
+    beta: number,
+  ): number {
+    if (child.depth >= depth - 1) {
       if (flip(child.upper) >= beta || child.lower === child.upper) return flip(child.upper);
       if (flip(child.lower) <= alpha) return flip(child.lower);
     }
@@ -101,16 +135,26 @@ export class MinimaxTree {
     let bestScore = isQuiescent ? evaluation.centipawns : -INFINITE;
     if (bestScore >= beta || depth <= -QUIESCENCE_PLIES) return evaluation.centipawns;
 
+    const { centipawns, priors } = evaluation;
+    const margin = priors && this.settings.beam < Infinity && !this.position.inCheck ? futilityMargin(depth) : Infinity;
+    if (centipawns - margin >= beta && beta > -MAX_EVALUATION) return centipawns - margin;
+
     const children = this.childrenOf(node, evaluation, isQuiescent);
     const needsRanking = !evaluation.priors && depth > 1 && !node.isRanked;
     if (needsRanking && !this.rank(node, children, ply)) return evaluation.centipawns;
     const width = !isQuiescent && (evaluation.priors || node.isRanked) ? this.settings.beam : Infinity;
 
+    const highestPrior = priors && depth > 1 ? Math.max(...priors) : 0;
     let bestAt = -1;
     for (let at = 0; at < children.length && bestScore < beta; at++) {
       // The beam leaves out no capture that quiescence would try, and no mate is believed until every move has been tried.
       if (at >= width && bestScore >= -MAX_EVALUATION && !isSoundCapture(this.position, children[at].move)) continue;
-      const score = this.scoreMove(children[at], evaluation.centipawns, depth, ply, Math.max(alpha, bestScore), beta);
+      const floor = Math.max(alpha, bestScore);
+      const hope = centipawns + gainOf(this.position, children[at].move) + margin;
+      const score =
+        hope <= floor && !afterMove(this.position, children[at].move, isInCheck)
+          ? hope
+          : this.scoreByPrior(children[at], highestPrior, centipawns, depth, ply, floor, beta);
       if (this.isPassOver) return DRAW;
       if (score <= bestScore) continue;
       bestScore = score;
@@ -145,7 +189,7 @@ export class MinimaxTree {
       if (isQuiescent && !isSoundCapture(position, move)) continue;
       // A policy may give all four promotions one probability, so the gain breaks its ties.
       const priority = mvvLva(position, move) + (priors ? priors[at] * 1e12 : 0);
-      insertSorted(children, priorities, new MinimaxNode(move), priority);
+      insertSorted(children, priorities, new MinimaxNode(move, priors?.[at]), priority);
     }
     this.allocated += children.length;
     node.children = children;
@@ -209,13 +253,21 @@ function isSoundCapture(position: Position, move: Move): boolean {
   return isNoisy(position, move) && !isUnderpromotion && seeGe(position, move, 0);
 }
 
+function isInCheck(position: Position): boolean {
+  return position.inCheck;
+}
+
+function gainOf(position: Position, move: Move): number {
+  return PIECE_VALUES[position.victimOf(move)] + (isPromotion(move) ? PIECE_VALUES[promotionType(move)] : 0);
+}
+
 function moverValue(position: Position, move: Move): number {
   return PIECE_VALUES[typeOf(position.board[moveFrom(move)])];
 }
 
 /** MVV-LVA puts the most valuable victim first, and then the least valuable attacker. */
 function mvvLva(position: Position, move: Move): number {
-  const won = PIECE_VALUES[position.victimOf(move)] + (isPromotion(move) ? PIECE_VALUES[promotionType(move)] : 0);
+  const won = gainOf(position, move);
   return won > 0 ? 10 * won - moverValue(position, move) : 0;
 }
 
