@@ -21,5 +21,6 @@ END
 [ -f masters.rkd ] || rookery data convert masters-1.pgn.gz masters.rkd
 [ -f puzzles.rkd ] || rookery data convert lichess-puzzles.csv.gz lichess-puzzles-solver-to-move.csv.gz puzzles.rkd
 
-rookery train convnet quiet.rkd judged.rkd masters.rkd puzzles.rkd --weights 62,11,20,7 --steps 44000 \
-  --validation 0.004 --save-weights convnet.pt --output convnet.onnx
+train() { rookery train convnet quiet.rkd judged.rkd masters.rkd puzzles.rkd --weights 62,11,20,7 --validation 0.004 "$@"; }
+[ -f first.onnx ] || train --steps 44000 --save-weights first.pt --output first.onnx
+train --steps 48000 --learning-rate 0.003 --start-from first.pt --output convnet.onnx
