@@ -114,8 +114,8 @@ export class Deliberation {
     for (let left = optionValue(this.request.options, MAX_ATTEMPTS); left > 0; left--) {
       if (this.attempts.length > 0 && (this.judging.hasPassed() || this.context.now() >= this.request.softMs)) break;
       const answer = await (isFast ? propose(new AbortController().signal) : this.proposing.race(propose)).then(
-        (answer) => answer ?? notify(`the ${proposer.name} proposer ran out of time`),
-        (error) => notify(`the ${proposer.name} proposer failed: ${messageOf(error)}`),
+        (answer) => answer ?? void notify(`the ${proposer.name} proposer ran out of time`),
+        (error) => void notify(`the ${proposer.name} proposer failed: ${messageOf(error)}`),
       );
       if (!answer) break;
       const number = ++this.attemptCount;
