@@ -23,7 +23,7 @@ import {
 } from './support.ts';
 
 /** What each engine must show of its thinking, beyond the evaluation. */
-const THINKING = { policy: ['.likelihood', '.arrow.likely'], potato: ['.attempt q', '.attempt .verdict'] };
+const THINKING = { human: ['.likelihood'], policy: ['.likelihood', '.arrow.likely'], potato: ['.attempt q', '.attempt .verdict'] };
 
 for (const { name } of ENGINES) {
   test(`plays against ${name} by click and by drag, and shows it think`, async () => {
@@ -43,7 +43,7 @@ for (const { name } of ENGINES) {
 test('promotes by keyboard alone, and tells a screen reader', async () => {
   const page = await openBoard();
   await newGame(page, { from: '6k1/4P2p/8/8/8/8/7P/K7 w - - 0 1' });
-  await page.getByRole('link', { name: 'Dataset' }).focus();
+  await page.getByRole('button', { name: 'Sound' }).focus();
   const keys = async (list) => {
     for (const key of list.split(' ')) await page.keyboard.press(key);
   };

@@ -13,7 +13,7 @@ testWithChromium(
   'the page recovers from a dead engine; closing the tab or Ctrl-C ends the engines',
   async (context) => {
     context.skip(!LISTS_CHILDREN, 'this system does not list child processes in /proc');
-    const { url, child, done } = await startBoard();
+    const { url, child, done } = await startBoard(['--engine', 'mlp']);
     const page = await openPage(url);
     await newGame(page, { choices: ['30+0'], level: 'End' });
     await typeMove(page, 'e4');

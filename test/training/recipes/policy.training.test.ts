@@ -138,7 +138,7 @@ testWithTorch(
 
 testWithTorch('a version 1 model learns the clocks alone, and plays as before without them', async () => {
   const former = version1Model();
-  const flags = ['--start-from', former, '--only-clocks', '--steps', 60];
+  const flags = ['--start-from', former, '--only-clocks', '--steps', 200, '--learning-rate', 0.01];
   const { output } = await train(annsGames(30), ...flags);
   const [before, after] = [
     await evaluateStart(former, { rating: 1700 }),
