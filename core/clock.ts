@@ -24,6 +24,15 @@ export function clockOf(limits: Limits, side: Color): Clock | undefined {
   };
 }
 
+/**
+ * Gives the clock that would hurry a person. People's increments are whole seconds, so any other belongs to an engine
+ * test such as 5+0.05, in which a person's rating would stand for nothing but a scramble.
+ */
+export function humanClockOf(limits: Limits, side: Color): Clock | undefined {
+  const clock = clockOf(limits, side);
+  return clock && clock.incrementMs % 1000 === 0 ? clock : undefined;
+}
+
 export function limitsOfClock({ ownMs, opponentMs, incrementMs }: Clock, side: Color): Limits {
   const [whiteTimeMs, blackTimeMs] = side === WHITE ? [ownMs, opponentMs] : [opponentMs, ownMs];
   return { whiteTimeMs, blackTimeMs, whiteIncrementMs: incrementMs, blackIncrementMs: incrementMs };

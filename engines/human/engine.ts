@@ -5,7 +5,7 @@ import { replay } from '../../core/chess/game.ts';
 import { legalMoves } from '../../core/chess/movegen.ts';
 import { isRepetition } from '../../core/chess/outcome.ts';
 import { makeUci, parseUci } from '../../core/chess/uci-move.ts';
-import { clockOf } from '../../core/clock.ts';
+import { clockOf, humanClockOf } from '../../core/clock.ts';
 import type {
   Choice,
   Engine,
@@ -62,7 +62,7 @@ async function think(
 
   // Step 1. The network says how often people play each move.
   const legal = legalMoves(position);
-  evaluator.add(position, { moves: legal, rating, clock });
+  evaluator.add(position, { moves: legal, rating, clock: humanClockOf(limits, position.side) });
   const [{ priors = [], thinkTime }] = await evaluator.run();
   const allowed = limits.searchMoves?.map((text) => parseUci(position, text));
   const moves = legal

@@ -3,7 +3,7 @@ import { NEW_GAME, replay } from '../../core/chess/game.ts';
 import { legalMoves } from '../../core/chess/movegen.ts';
 import { outcomeOf } from '../../core/chess/outcome.ts';
 import { makeUci, parseUci } from '../../core/chess/uci-move.ts';
-import { clockOf } from '../../core/clock.ts';
+import { humanClockOf } from '../../core/clock.ts';
 import type { Choice, Engine, EngineHost, ThinkContext, ThinkRequest, Wdl } from '../../core/engine.ts';
 import { randomForMove } from '../../core/imitation.ts';
 import { loadModel } from '../../core/onnx/model-file.ts';
@@ -43,7 +43,8 @@ async function think(
   const moves = legalMoves(position);
   const { rating, temperature = playsTopMove ? 0 : undefined } = levelOf(options);
   // Best play is not hurried by the clock, as people are.
-  evaluator.add(position, { moves, rating, clock: rating === undefined ? undefined : clockOf(limits, position.side) });
+  const clock = rating === undefined ? undefined : humanClockOf(limits, position.side);
+  evaluator.add(position, { moves, rating, clock });
   const [{ centipawns, wdl, priors = [] }] = await evaluator.run();
 
   const allowed = limits.searchMoves?.map((text) => parseUci(position, text));

@@ -23,7 +23,11 @@ import {
 } from './support.ts';
 
 /** What each engine must show of its thinking, beyond the evaluation. */
-const THINKING = { human: ['.likelihood'], policy: ['.likelihood', '.arrow.likely'], potato: ['.attempt q', '.attempt .verdict'] };
+const THINKING = {
+  human: ['.likelihood'],
+  policy: ['.likelihood', '.arrow.likely'],
+  potato: ['.attempt q', '.attempt .verdict'],
+};
 
 for (const { name } of ENGINES) {
   test(`plays against ${name} by click and by drag, and shows it think`, async () => {

@@ -32,6 +32,13 @@ test('a seed gives the same move whatever came before, and whatever MultiPV and 
   expect(new Set(moves).size).toBeGreaterThan(1);
 });
 
+test("a person's last seconds change its moves, and an engine test's clock does not", async () => {
+  const movesAt = (limits) => movesBySeed(20, MIDDLEGAME, { UCI_Elo: 1000 }, limits);
+  const untimed = await movesAt({});
+  expect(await movesAt(clocks(5000, 50))).toEqual(untimed);
+  expect(await movesAt(clocks(5000))).not.toEqual(untimed);
+});
+
 test.each([600, 2600])('level %d opens in several ways', async (UCI_Elo) => {
   expect(new Set(await movesBySeed(20, START, { UCI_Elo })).size).toBeGreaterThan(2);
 });

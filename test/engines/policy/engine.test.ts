@@ -96,4 +96,6 @@ test('the clocks change the moves of a rating, and not best play', async () => {
   const [hurried, rated] = [{ whiteTimeMs: 3000, blackTimeMs: 60_000 }, { UCI_LimitStrength: true }];
   expect(await probabilityOf(rated, hurried)).not.toBe(await probabilityOf(rated, {}));
   expect(await probabilityOf({}, hurried)).toBe(await probabilityOf({}, {}));
+  const engineTest = { ...hurried, whiteIncrementMs: 50 };
+  expect(await probabilityOf(rated, engineTest)).toBe(await probabilityOf(rated, {}));
 });
