@@ -5,6 +5,7 @@
 import { Chess } from 'chess.js';
 import { parseFen } from '../../core/chess/fen.ts';
 import { NO_MOVE } from '../../core/chess/move.ts';
+import { countLegalMoves } from '../../core/chess/movegen.ts';
 import { type Outcome, outcomeOf } from '../../core/chess/outcome.ts';
 import type { Position } from '../../core/chess/position.ts';
 import { makeSan } from '../../core/chess/san.ts';
@@ -37,7 +38,8 @@ export function standardRules(fen: string): RuleBook {
     },
     outcome() {
       if (board.isCheckmate()) return 'checkmate';
-      if (board.isStalemate()) return 'stalemate';
+      // chess.js is slow to list moves, so it only confirms a stalemate.
+      if (countLegalMoves(position) === 0 && board.isStalemate()) return 'stalemate';
       if (board.isInsufficientMaterial()) return 'insufficient material';
       if (board.isThreefoldRepetition()) return 'repetition';
       return board.isDrawByFiftyMoves() ? 'fifty moves' : undefined;

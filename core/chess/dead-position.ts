@@ -2,9 +2,9 @@
 
 import { afterMove } from './after-move.ts';
 import { attacksInclude, diagonalsFrom, kingAttacks, pawnAttacks } from './attacks.ts';
-import { legalMoves } from './movegen.ts';
-import { hasInsufficientMaterial, hasMatingMaterial } from './outcome.ts';
-import { BISHOP, type Color, colorOf, KING, makePiece, NO_PIECE, PAWN, typeOf } from './pieces.ts';
+import { countLegalMoves, legalMoves } from './movegen.ts';
+import { anyOnBoard, hasInsufficientMaterial, hasMatingMaterial } from './outcome.ts';
+import { BISHOP, type Color, colorOf, KING, KNIGHT, makePiece, NO_PIECE, PAWN, QUEEN, ROOK, typeOf } from './pieces.ts';
 import type { Position } from './position.ts';
 import { NO_SQUARE, pawnStep, type Square } from './squares.ts';
 
@@ -29,12 +29,13 @@ export function canStillMate(position: Position, color: Color): boolean {
 }
 
 function isDeadAsItStands(position: Position): boolean {
-  if (legalMoves(position).length === 0) return !position.inCheck;
+  if (countLegalMoves(position) === 0) return !position.inCheck;
   return hasInsufficientMaterial(position) || isLockedWall(position);
 }
 
 /** A wall is locked if no pawn can ever move or be captured, and no bishop can ever reach the enemy king. */
 function isLockedWall(position: Position): boolean {
+  if ([QUEEN, ROOK, KNIGHT].some((type) => anyOnBoard(position, type))) return false;
   const { board } = position;
   const occupied = SQUARES.filter((square) => board[square] !== NO_PIECE);
   const isLocked = (square: Square): boolean => {

@@ -47,7 +47,7 @@ function ofBothSides(position: Position, type: PieceType, half: number): number 
   return position.bitboards[bitboardOf(WHITE, type) + half] | position.bitboards[bitboardOf(BLACK, type) + half];
 }
 
-function anyOnBoard(position: Position, type: PieceType): boolean {
+export function anyOnBoard(position: Position, type: PieceType): boolean {
   return (ofBothSides(position, type, 0) | ofBothSides(position, type, 1)) !== 0;
 }
 
