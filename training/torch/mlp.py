@@ -56,7 +56,8 @@ class Mlp(nn.Module):
 
     def forward(self, features: NDArray[np.int16]) -> Tensor:
         """Returns the centipawns to add to material, for the side to move. The lists of features are padded with -1."""
-        pieces = np.count_nonzero(features[:, 0] >= 0, axis=1)
+        # A piece sets one feature in each perspective. The kernels check no index, so padding must never be counted.
+        pieces = np.count_nonzero(np.minimum(features[:, 0], features[:, 1]) >= 0, axis=1)
         positions = Positions(features, pieces, (pieces - 1) * len(self.output_bias) // MAX_PIECES)
         compute = fused_outputs if self.output_bias.is_cpu else plain_outputs
         outputs = compute(positions, self.first_layer(), self.feature_bias, self.output_layers())

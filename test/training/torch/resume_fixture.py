@@ -10,7 +10,7 @@ from trainer import Trainer
 
 SETTINGS = {"hidden": 2, "steps": 10, "batch_size": 1, "learning_rate": 0.002, "seed": 1}
 BATCH = {
-    "features": np.array([[[0, 1], [2, -1]]], np.int16),
+    "features": np.array([[[0, 1, -1], [2, 3, -1]]], np.int16),
     "material": np.zeros(1, np.float32),
     "score": np.full(1, 100, np.float32),
 }
