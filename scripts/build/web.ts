@@ -1,5 +1,5 @@
 /** Bundles scripts for a browser, and builds the library's browser files into dist/web. */
-import { copyFile } from 'node:fs/promises';
+import { copyFile, readFile, writeFile } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import commonjsModule from '@rollup/plugin-commonjs';
 import jsonModule from '@rollup/plugin-json';
@@ -66,8 +66,12 @@ export async function bundleScript(entry: string, file: string): Promise<string[
 export async function buildWebLibrary(): Promise<string[]> {
   const packages = await bundleScript('api/web.ts', assetPath('dist/web/rookery.js'));
   packages.push(...(await bundleScript(WORKER_ENTRY, assetPath('dist/web/worker.js'))));
-  for (const path of Object.values(WASM_RUNTIMES).flatMap(Object.values)) {
-    await copyFile(assetPath(`${WASM_PACKAGE}/dist/${basename(path)}`), assetPath(path));
+  const sourceOf = (path: string): string => assetPath(`${WASM_PACKAGE}/dist/${basename(path)}`);
+  for (const { script, binary } of Object.values(WASM_RUNTIMES)) {
+    await copyFile(sourceOf(binary), assetPath(binary));
+    // Vite's development server prints an error for a source map that is named and not shipped.
+    const code = await readFile(sourceOf(script), 'utf8');
+    await writeFile(assetPath(script), code.replace(/^\/\/# sourceMappingURL=.*/m, ''));
   }
   return [...packages, WASM_PACKAGE];
 }
