@@ -1,8 +1,10 @@
 /** The one client over an engine. The library gives it to its callers, and the board and `rookery move` use it too. */
+
 import { type Game, replay } from '../core/chess/game.ts';
 import { outcomeOf } from '../core/chess/outcome.ts';
 import { makeSan } from '../core/chess/san.ts';
 import { parseUci } from '../core/chess/uci-move.ts';
+import { parseThinkTime } from '../core/clock.ts';
 import type { Report } from '../core/engine.ts';
 import { UserError } from '../core/errors.ts';
 import { isBounded, type Limits } from '../core/limits.ts';
@@ -156,9 +158,9 @@ export class Client implements EngineClient {
       if (callbackErrors.length > 0) throw callbackErrors[0];
       const lines = rankedLines(latest, move);
       const { score = null, pv = [move], depth = 0, nodes = 0 } = lines[0]?.pv[0] === move ? lines[0] : {};
-      const thinktime = notices.map((text) => /^thinktime (\d+)$/.exec(text)?.[1]).find(Boolean);
+      const [thinktime] = notices.flatMap((text) => parseThinkTime(text) ?? []);
       const san = makeSan(position, parseUci(position, move));
-      return { move, san, score, pv, depth, nodes, lines, ...(thinktime && { thinktime: Number(thinktime) }), notices };
+      return { move, san, score, pv, depth, nodes, lines, ...(thinktime !== undefined && { thinktime }), notices };
     } finally {
       this.current = undefined;
       signal?.removeEventListener('abort', stop);

@@ -37,3 +37,9 @@ export function limitsOfClock({ ownMs, opponentMs, incrementMs }: Clock, side: C
   const [whiteTimeMs, blackTimeMs] = side === WHITE ? [ownMs, opponentMs] : [opponentMs, ownMs];
   return { whiteTimeMs, blackTimeMs, whiteIncrementMs: incrementMs, blackIncrementMs: incrementMs };
 }
+
+/** Reads the milliseconds in the notice by which an engine says how long a person would take over its move. */
+export function parseThinkTime(notice: string): number | undefined {
+  const match = /^thinktime (\d+)$/.exec(notice);
+  return match ? Number(match[1]) : undefined;
+}

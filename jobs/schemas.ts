@@ -16,6 +16,8 @@ export const fixedLimits = v.strictObject({
   moveTimeMs: v.optional(count),
 });
 
+export const clock = v.strictObject({ ownMs: count, opponentMs: count, incrementMs: count });
+
 /** A game's text never reaches an engine as it is: `UciClient` replays the game and writes it anew. */
 export const game = v.strictObject({ fen: v.string(), moves: v.array(v.string()), chess960: v.boolean() });
 

@@ -4,10 +4,13 @@
  *
  * usage: tsx scripts/calibrate-human.ts GAMES.pgn POSITIONS_PER_LEVEL
  */
-import { BLUNDER_LOSS, mean } from '../arena/analysis/error-sums.ts';
+
+import { BLUNDER_LOSS } from '../arena/analysis/error-sums.ts';
 import { drawHumanMoves, type HumanMove } from '../arena/analysis/human-moves.ts';
 import { judgeEach, judgePlayer, STOCKFISH } from '../arena/analysis/judge.ts';
 import { JUDGE_OPTIONS } from '../arena/analysis/likeness-job.ts';
+import { bandIndexOf } from '../arena/analysis/rating-bands.ts';
+import { mean } from '../arena/stats/elo.ts';
 import { replay } from '../core/chess/game.ts';
 import { legalMoves } from '../core/chess/movegen.ts';
 import { makeUci } from '../core/chess/uci-move.ts';
@@ -102,7 +105,7 @@ const drawn = await drawHumanMoves(
   {},
 );
 for (const [at, { rating }] of LEVELS.entries()) {
-  const own = drawn.filter((human) => human.rating >= (bands[at - 1] ?? 0) && human.rating < (bands[at] ?? Infinity));
+  const own = drawn.filter((human) => bandIndexOf(human.rating, bands) === at);
   const studies: Study[] = [];
   for (const human of own) studies.push(await study(human, levelAt(rating)));
   const meanRating = Math.round(mean(own.map((human) => human.rating)));

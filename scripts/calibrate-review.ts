@@ -8,7 +8,7 @@ import { openInNode } from '../api/open-in-node.ts';
 import type { Analyst } from '../arena/review/analyst.ts';
 import { estimateRating, PEOPLE_ENGINE, type RatingModel, ratingEvidence } from '../arena/review/people.ts';
 import { gamesOf, stretchesOf, withoutClaim } from '../arena/review/stretch.ts';
-import { sum } from '../arena/stats/elo.ts';
+import { mean } from '../arena/stats/elo.ts';
 import { SourceKeeper } from '../core/chess/pgn-source.ts';
 import { treeOf } from '../core/chess/pgn-tree.ts';
 import { Random } from '../core/random.ts';
@@ -22,8 +22,6 @@ interface Seat {
   rating: number;
   evidence: number[];
 }
-
-const mean = (values: number[]): number => sum(values) / values.length;
 
 async function seatsIn(path: string, count: number): Promise<Seat[]> {
   const games = [];

@@ -2,8 +2,9 @@
 
 import { centipawnsOf, isSaturated, lossOf } from '../../core/evaluation/move-loss.ts';
 import { binOf, ERROR_TABLE_VERSION, type ErrorTable, LOSS_EDGES } from '../../engines/potato/error-table.ts';
+import { mean } from '../stats/elo.ts';
 import type { Contender, StudyRow } from './error-job.ts';
-import { type ErrorSums, type JudgedMove, mean, sumErrors } from './error-sums.ts';
+import { type ErrorSums, type JudgedMove, sumErrors } from './error-sums.ts';
 
 export type Mover = Contender | 'human';
 

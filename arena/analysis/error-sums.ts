@@ -1,6 +1,8 @@
 /** Sums up how a player's moves compare with the best moves, and with the moves of people. */
+
 import type { Report } from '../../core/engine.ts';
 import { lossOf } from '../../core/evaluation/move-loss.ts';
+import { mean } from '../stats/elo.ts';
 
 /** A blunder gives up this much of the expected score, as on Lichess. */
 export const BLUNDER_LOSS = 0.15;
@@ -20,10 +22,6 @@ export interface ErrorSums {
   meanLoss: number;
   /** This share of the moves are blunders. */
   blunders: number;
-}
-
-export function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 export function sumErrors(choices: readonly JudgedChoice[]): ErrorSums {

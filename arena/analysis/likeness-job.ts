@@ -3,11 +3,11 @@ import * as v from 'valibot';
 import { type Game, replay } from '../../core/chess/game.ts';
 import { NO_MOVE } from '../../core/chess/move.ts';
 import { makeUci, parseUci } from '../../core/chess/uci-move.ts';
-import { type Clock, limitsOfClock } from '../../core/clock.ts';
+import { type Clock, limitsOfClock, parseThinkTime } from '../../core/clock.ts';
 import { quote, UserError } from '../../core/errors.ts';
 import { newPinnedGame } from '../../jobs/engine-handle.ts';
 import type { JobKind } from '../../jobs/executor.ts';
-import { count, game as gameSchema, uciMove } from '../../jobs/schemas.ts';
+import { clock as clockSchema, game as gameSchema, uciMove } from '../../jobs/schemas.ts';
 import { reportedError } from '../../protocol/client/client.ts';
 import {
   acquireAtLevel,
@@ -45,7 +45,7 @@ export const LIKENESS_JOB: JobKind<LikenessJob, Comparison> = {
     level: levelSchema,
     game: gameSchema,
     move: uciMove,
-    clock: v.optional(v.strictObject({ ownMs: count, opponentMs: count, incrementMs: count })),
+    clock: v.optional(clockSchema),
     judge: judgeSchema,
   }),
   async run({ player, level, game, move, clock, judge }, slot) {
@@ -61,8 +61,8 @@ export const LIKENESS_JOB: JobKind<LikenessJob, Comparison> = {
         `${client.name} cannot play: ${reportedError(client) ?? `it answered ${quote(answer.move ?? 'no move', 20)}`}`,
       );
     }
-    const stated = client.messages.findLast((text) => /^thinktime \d+$/.test(text))?.split(' ')[1];
+    const stated = client.messages.flatMap((text) => parseThinkTime(text) ?? []).at(-1);
     const [best, human, played] = await judgeEach(stockfish, game, [move, makeUci(chosen, position.chess960)]);
-    return { best, human, played, engineMs: stated === undefined ? answer.elapsedMs : Number(stated) };
+    return { best, human, played, engineMs: stated ?? answer.elapsedMs };
   },
 };

@@ -2,7 +2,7 @@
 import { type Game, replay } from '../../core/chess/game.ts';
 import { type Clock, limitsOfClock } from '../../core/clock.ts';
 import { ELO, LIMIT_STRENGTH } from '../../engines/policy/options.ts';
-import { sum } from '../stats/elo.ts';
+import { mean } from '../stats/elo.ts';
 import type { AnalysedLine, Analyst } from './analyst.ts';
 import type { RatingEstimate } from './types.ts';
 
@@ -76,7 +76,7 @@ export async function ratingEvidence(people: Analyst, game: Game, move: string, 
 export function estimateRating(evidence: readonly number[]): RatingEstimate | null {
   if (evidence.length === 0) return null;
   const { meanRating, meanEvidence, evidencePerPoint, moveVariance } = RATING_MODEL;
-  const suggested = meanRating + (sum(evidence) / evidence.length - meanEvidence) / evidencePerPoint;
+  const suggested = meanRating + (mean(evidence) - meanEvidence) / evidencePerPoint;
   const variance = moveVariance / evidence.length / evidencePerPoint ** 2 + STYLE_DEVIATION ** 2;
   const trust = PRIOR.deviation ** 2 / (PRIOR.deviation ** 2 + variance);
   const [rating, error] = [PRIOR.mean + trust * (suggested - PRIOR.mean), Z_90 * Math.sqrt(trust * variance)];

@@ -1,5 +1,5 @@
 /** Reviews the games of a PGN file on an executor, and writes the file again with the reviews in it. */
-import { readFile } from 'node:fs/promises';
+
 import type { PgnGame } from '../../core/chess/pgn-parser.ts';
 import { SourceKeeper } from '../../core/chess/pgn-source.ts';
 import { type GameTree, treeOf, writeTree } from '../../core/chess/pgn-tree.ts';
@@ -13,6 +13,7 @@ import { runInOrder } from '../../jobs/in-order.ts';
 import { probeOn } from '../../jobs/probe-job.ts';
 import { fingerprintFiles } from '../../runtime/os/fingerprint.ts';
 import { PartialFile } from '../../runtime/os/partial-file.ts';
+import { savedRows, saveRow } from '../analysis/saved-rows.ts';
 import { namePlayer, type Player, type PlayerSummary, summarisePlayer } from '../player.ts';
 import { annotate } from './annotate.ts';
 import { PEOPLE_ENGINE } from './people.ts';
@@ -122,11 +123,7 @@ export async function reviewFile(plan: ReviewPlan, run: ReviewRun): Promise<File
     run.journal === undefined ? undefined : await PartialFile.open(run.journal, settings, null, force, inputs);
   let output: PartialFile<null> | undefined;
   try {
-    const saved = journal ? await readFile(`${run.journal}.partial`, 'utf8') : '';
-    const games: ReviewedGame[] = saved
-      .split('\n')
-      .filter(Boolean)
-      .map((line) => JSON.parse(line));
+    const games = journal ? await savedRows<ReviewedGame>(journal) : [];
     if (games.length > 0) onNotice(`resuming after ${games.length} games`);
     // The journal has all that the annotated games need, so they are written afresh.
     if (run.output !== undefined) output = await PartialFile.open(run.output, settings, null, force, inputs);
@@ -139,7 +136,7 @@ export async function reviewFile(plan: ReviewPlan, run: ReviewRun): Promise<File
       const { number, game, tree, sides } = entry;
       if (tree && !known.has(number)) {
         games.push({ number, sides, ...summariseGame(tree, reviews) });
-        await journal?.append(Buffer.from(`${JSON.stringify(games.at(-1))}\n`), null);
+        if (journal) await saveRow(journal, games.at(-1));
       }
       if (tree) annotate(tree, reviews, sides);
       await output?.append(Buffer.from(tree ? writeTree(tree) : `${game.source?.head}${game.source?.movetext}`), null);

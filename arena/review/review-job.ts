@@ -3,7 +3,7 @@ import { UserError } from '../../core/errors.ts';
 import type { OptionValues } from '../../core/options.ts';
 import { type EngineHandle, newPinnedGame } from '../../jobs/engine-handle.ts';
 import type { JobKind } from '../../jobs/executor.ts';
-import { count, game } from '../../jobs/schemas.ts';
+import { clock, count, game } from '../../jobs/schemas.ts';
 import { reportedError, type UciClient } from '../../protocol/client/client.ts';
 import { type NamedPlayer, playerEntries, searchWithoutClock } from '../player.ts';
 import type { Analyst } from './analyst.ts';
@@ -15,8 +15,6 @@ export interface ReviewJob {
   judge: NamedPlayer;
   people: NamedPlayer;
 }
-
-const clock = v.strictObject({ ownMs: count, opponentMs: count, incrementMs: count });
 
 export const REVIEW_JOB: JobKind<ReviewJob, MoveReview[]> = {
   name: 'review',

@@ -3,6 +3,7 @@
 import { makeFen } from '../../core/chess/fen.ts';
 import { type Game, gameFrom, replay } from '../../core/chess/game.ts';
 import { NO_MOVE } from '../../core/chess/move.ts';
+import type { MoveNode } from '../../core/chess/move-tree.ts';
 import { FIFTY_MOVES_IN_PLIES, outcomeOf } from '../../core/chess/outcome.ts';
 import type { GameTree } from '../../core/chess/pgn-tree.ts';
 import { BISHOP, BLACK, KNIGHT, QUEEN, ROOK, WHITE } from '../../core/chess/pieces.ts';
@@ -49,10 +50,16 @@ export interface Analysts {
   people: Analyst;
 }
 
-/** Covers the main line up to any null move. `rating` takes the place of the ratings in the tags. */
+/** A review covers the main line up to any null move. */
+export function reviewedLine(root: MoveNode): MoveNode[] {
+  const nodes = root.continuation;
+  const end = nodes.findIndex(({ move }) => !move);
+  return end < 0 ? nodes : nodes.slice(0, end);
+}
+
+/** `rating` takes the place of the ratings in the tags. */
 export function stretchesOf({ root, tags }: GameTree, rating?: number): Stretch[] {
-  const line = root.continuation;
-  const nodes = line.slice(0, line.every(({ move }) => move) ? undefined : line.findIndex(({ move }) => !move));
+  const nodes = reviewedLine(root);
   if (nodes.length > MAX_PLIES) throw new UserError(`a review covers games of up to ${MAX_PLIES} plies`);
   const ratings = ['BlackElo', 'WhiteElo'].map((tag) => rating ?? ratingOf(tags.get(tag)) ?? RATINGS.usual);
   const clocks = nodes.map(({ comments }) => clockIn(comments.join(' ')));

@@ -3,7 +3,7 @@ import { openingOf } from '../../core/chess/opening-name.ts';
 import type { GameTree } from '../../core/chess/pgn-tree.ts';
 import { parseResultText } from '../../core/chess/result.ts';
 import { ratingOf } from '../../data/formats/pgn-fields.ts';
-import { sum } from '../stats/elo.ts';
+import { mean } from '../stats/elo.ts';
 import { estimateRating } from './people.ts';
 import type { GameReview, Mark, MoveReview, MoveSummary, Phase, RatingEstimate, Side, SideReview } from './types.ts';
 import { accuracyOf } from './verdict.ts';
@@ -35,16 +35,16 @@ export interface Overview extends GamesSummary {
   openings: (GamesSummary & { opening: string | null; side: Side })[];
 }
 
-function mean(values: readonly number[]): number | null {
-  return values.length === 0 ? null : sum(values) / values.length;
+function meanOrNull(values: readonly number[]): number | null {
+  return values.length === 0 ? null : mean(values);
 }
 
 function summariseMoves(moves: readonly MoveReview[]): MoveSummary {
   const count = (wanted: Mark): number => moves.filter(({ mark }) => mark === wanted).length;
   return {
     moves: moves.length,
-    meanLoss: mean(moves.map(({ loss }) => loss)) ?? 0,
-    meanCentipawnLoss: mean(moves.map(({ centipawnLoss }) => centipawnLoss)) ?? 0,
+    meanLoss: meanOrNull(moves.map(({ loss }) => loss)) ?? 0,
+    meanCentipawnLoss: meanOrNull(moves.map(({ centipawnLoss }) => centipawnLoss)) ?? 0,
     inaccuracies: count('inaccuracy'),
     mistakes: count('mistake'),
     blunders: count('blunder'),
@@ -89,8 +89,8 @@ function summariseSeats(seats: readonly Seat[]): GamesSummary {
   });
   return {
     games: seats.length,
-    score: mean(points),
-    accuracy: mean(seats.flatMap(({ game, side }) => game[side].accuracy ?? [])),
+    score: meanOrNull(points),
+    accuracy: meanOrNull(seats.flatMap(({ game, side }) => game[side].accuracy ?? [])),
     ...summariseMoves(seats.flatMap(({ game, side }) => movesBy([side], game.moves))),
   };
 }

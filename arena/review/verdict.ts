@@ -1,7 +1,9 @@
 /** Judges moves and games by the thresholds and the formulas that Lichess publishes. */
+
 import type { Score } from '../../core/engine.ts';
 import { centipawnsOf, expectedScore } from '../../core/evaluation/move-loss.ts';
-import { sum } from '../stats/elo.ts';
+import { BLUNDER_LOSS } from '../analysis/error-sums.ts';
+import { mean, sum } from '../stats/elo.ts';
 import type { Mark, MoveReview, Side } from './types.ts';
 
 /** A greater lead than this many centipawns, or a mate, counts as no more. */
@@ -9,7 +11,7 @@ const DECISIVE_CP = 1000;
 const WINNING_CP = 700;
 /** A move gets the first mark whose loss of expected score it reaches. */
 const LOSSES: readonly [Mark, number][] = [
-  ['blunder', 0.15],
+  ['blunder', BLUNDER_LOSS],
   ['mistake', 0.1],
   ['inaccuracy', 0.05],
 ];
@@ -47,8 +49,8 @@ export function markOf(best: Score, played: Score): Mark | undefined {
 }
 
 function deviationOf(values: readonly number[]): number {
-  const mean = sum(values) / values.length;
-  return Math.sqrt(sum(values.map((value) => (value - mean) ** 2)) / values.length);
+  const centre = mean(values);
+  return Math.sqrt(mean(values.map((value) => (value - centre) ** 2)));
 }
 
 /**

@@ -80,9 +80,9 @@ export class TournamentFile implements GameFile {
   static async open(path: string, setup: TournamentSetup, force: boolean): Promise<TournamentFile> {
     const isExtended = !force && existsSync(path);
     if (isExtended && !(isFile(path) && (await isTournament(path)))) refuseToReplace(path, false);
-    const settings = { conditions: new TournamentFile(setup).conditions };
-    const file = await PartialFile.open(path, settings, null, force || (isExtended && 'extend'));
     let tournament = new TournamentFile(setup);
+    const settings = { conditions: tournament.conditions };
+    const file = await PartialFile.open(path, settings, null, force || (isExtended && 'extend'));
     try {
       if (file.bytes > 0) {
         await tournament.read(`${path}.partial`).catch((error) => {

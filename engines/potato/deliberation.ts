@@ -5,9 +5,8 @@ import type { Choice, Report, ThinkContext, ThinkRequest } from '../../core/engi
 import { messageOf } from '../../core/errors.ts';
 import { materialEvaluator } from '../../core/evaluation/material.ts';
 import { centipawnsOf, isSaturated, lossOf } from '../../core/evaluation/move-loss.ts';
-import { SEED } from '../../core/imitation.ts';
+import { randomForMove } from '../../core/imitation.ts';
 import { optionValue } from '../../core/options.ts';
-import { Random } from '../../core/random.ts';
 import { budgetTime } from '../../core/search/time-manager.ts';
 import { MOVE_OVERHEAD } from '../../core/standard-options.ts';
 import { candidateMoves } from './candidates.ts';
@@ -62,7 +61,6 @@ export class Deliberation {
   ) {
     const { game, limits, options } = request;
     const position = replay(game);
-    const seed = optionValue(options, SEED) || Math.floor(Math.random() * 2 ** 32);
     const rating = optionValue(options, PROMPT_RATING);
     this.task = {
       game,
@@ -70,7 +68,7 @@ export class Deliberation {
       moves: candidateMoves(position, limits.searchMoves),
       whiteRating: rating,
       blackRating: rating,
-      random: new Random(seed, position.keyLo, position.keyHi, position.ply),
+      random: randomForMove(options, position),
       timeoutMs: 1000 * optionValue(options, ENDPOINT_TIMEOUT),
     };
     this.offered = movesOnOffer(this.task);

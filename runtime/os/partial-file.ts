@@ -33,7 +33,7 @@ export class PartialFile<State> {
   private isOpen = true;
 
   private constructor(
-    private readonly path: string,
+    readonly path: string,
     private readonly file: FileHandle,
     private readonly progress: Progress<State>,
   ) {}

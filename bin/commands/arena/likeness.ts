@@ -1,6 +1,6 @@
 import { type BandLikeness, measureLikeness } from '../../../arena/analysis/likeness.ts';
 import { parseBandEdges } from '../../../arena/analysis/rating-bands.ts';
-import type { SummaryRow } from '../../../arena/report/summary-rows.ts';
+import { percent, type SummaryRow } from '../../../arena/report/summary-rows.ts';
 import { SPEEDS } from '../../../data/table/time-control.ts';
 import { writeWholeFile } from '../../../runtime/os/output.ts';
 import { defineCommand } from '../../define-command.ts';
@@ -15,7 +15,6 @@ import { prepareOutputs } from './report.ts';
 const DEFAULT_LIMITS = { limits: { moveTimeMs: 1000 } };
 
 function describe({ band, positions, sameMove, engine, people, times }: BandLikeness): SummaryRow {
-  const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
   const parts = [
     `same move ${percent(sameMove)}`,
     `mean loss ${percent(engine.meanLoss)} (people ${percent(people.meanLoss)})`,

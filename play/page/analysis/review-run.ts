@@ -1,6 +1,6 @@
 import { computed, type ReadonlySignal, signal } from '@preact/signals';
 import type { Analyst } from '../../../arena/review/analyst.ts';
-import { DEFAULT_LIMITS, reviewStretch, stretchesOf } from '../../../arena/review/stretch.ts';
+import { DEFAULT_LIMITS, reviewedLine, reviewStretch, stretchesOf } from '../../../arena/review/stretch.ts';
 import type { MoveReview } from '../../../arena/review/types.ts';
 import type { MoveNode } from '../../../core/chess/move-tree.ts';
 import type { GameTree } from '../../../core/chess/pgn-tree.ts';
@@ -10,12 +10,7 @@ import { announcement, showError } from '../messages.ts';
 
 /** Reviews the main line of the game on the analysis board, a stretch at a time. */
 export class ReviewRun {
-  /** The main line is reviewed up to any null move. */
-  readonly line = computed(() => {
-    const nodes = this.tree.value.root.continuation;
-    const end = nodes.findIndex(({ move }) => !move);
-    return end < 0 ? nodes : nodes.slice(0, end);
-  });
+  readonly line = computed(() => reviewedLine(this.tree.value.root));
   /** These are the reviews so far, for as long as the main line still has the moves that they are about. */
   readonly moves = computed(() => {
     const end = this.made.value.findIndex(({ move }, at) => move !== this.line.value[at]?.move);
