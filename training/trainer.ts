@@ -34,6 +34,10 @@ export interface TrainingSettings {
   validation: number;
   seed: number;
   bf16?: boolean;
+  /** The number of processes that encode each stream. */
+  loaders?: number;
+  /** How many times each encoded batch is trained on. */
+  reuse?: number;
   /** The initial weights, in a file that `saveWeights` wrote. */
   startFrom?: string;
   saveWeights?: string;
@@ -141,7 +145,7 @@ async function fingerprintsOf(
 }
 
 async function jobFor(settings: TrainingSettings, plan: TrainingPlan, length: RunLength): Promise<object> {
-  const { files, batchSize, learningRate, validation, seed, bf16, startFrom } = settings;
+  const { files, batchSize, learningRate, validation, seed, bf16, reuse, startFrom } = settings;
   const streams = Object.entries(plan.streams).map(([name, own]) => {
     const shared = [`--batch-size=${batchSize}`, `--validation=${validation}`];
     const { file, args } = rookeryCommand('data', 'batches', ...shared, ...own);
@@ -152,6 +156,7 @@ async function jobFor(settings: TrainingSettings, plan: TrainingPlan, length: Ru
     save_weights: settings.saveWeights,
     force: settings.force,
     threads: settings.threads,
+    loaders: settings.loaders ?? 1,
     streams: Object.fromEntries(streams),
     validation_positions: plan.validationPositions,
     metadata: plan.metadata,
@@ -164,6 +169,7 @@ async function jobFor(settings: TrainingSettings, plan: TrainingPlan, length: Ru
       validation,
       seed,
       bf16: bf16 || undefined,
+      reuse,
       start_from: startFrom && resolve(startFrom),
       ...plan.settings,
     },

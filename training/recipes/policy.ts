@@ -28,7 +28,8 @@ export interface PolicySettings {
   width?: number;
   blocks?: number;
   hidden?: number;
-  /** A model file to start from also sets the width. */
+  compile?: boolean;
+  /** A model file to start from also sets the width and the blocks. */
   startFrom?: string;
   softLabels?: number;
   /** Only this player's moves are learnt. */
@@ -47,8 +48,8 @@ export async function planPolicy(given: PolicySettings): Promise<TrainingPlan> {
 
 function planBlundernet(given: PolicySettings, sources: readonly string[]): TrainingPlan {
   const { width = DEFAULT_WIDTH, blocks = 10, hidden = 1024 } = given;
-  if ((given.softLabels ?? given.player ?? given.onlyClocks) !== undefined) {
-    throw new UserError('--soft-labels, --player and --only-clocks are for --arch move-facts');
+  if ((given.softLabels ?? given.player ?? given.onlyClocks ?? given.compile) !== undefined) {
+    throw new UserError('--soft-labels, --player, --only-clocks and --compile are for --arch move-facts');
   }
   const layout = [`--encoding=${PLANES_18.name}`, `--moves=${MOVES_4272.name}`, `--policy-moves=${POLICY_WIDTH}`];
   return {
@@ -62,19 +63,18 @@ function planBlundernet(given: PolicySettings, sources: readonly string[]): Trai
 
 async function planMoveFacts(given: PolicySettings, sources: readonly string[]): Promise<TrainingPlan> {
   const { files, player, softLabels, onlyClocks } = given;
-  if ((given.blocks ?? given.hidden) !== undefined)
-    throw new UserError('--blocks and --hidden are for --arch blundernet');
+  if (given.hidden !== undefined) throw new UserError('--hidden is for --arch blundernet');
   if (onlyClocks && !given.startFrom) throw new UserError('--only-clocks needs a network to --start-from');
   if (player !== undefined && given.best) throw new UserError("--player learns one person's moves: leave --best out");
-  const width = await widthFor(given);
+  const { width, blocks } = await sizeFor(given);
   const record = player === undefined ? undefined : await findPlayer(files, player);
   const rating = record && (record.rating ?? USUAL_RATING);
   const flags = Object.entries({ encoding: MOVE_FACTS_ENCODING, 'soft-labels': softLabels, player, rating });
   return {
     script: 'train_policy.py',
     streams: { positions: [...sources, ...flags.flatMap(([name, value]) => (value ? [`--${name}=${value}`] : []))] },
-    settings: { width, soft_labels: softLabels, player, only_clocks: onlyClocks },
-    constants: { sizes: MOVE_FACTS_SIZES },
+    settings: { width, blocks: blocks || undefined, soft_labels: softLabels, player, only_clocks: onlyClocks },
+    constants: { sizes: MOVE_FACTS_SIZES, compile: given.compile },
     metadata: {
       encoding: MOVE_FACTS_ENCODING,
       format_version: String(MOVE_FACTS_VERSION),
@@ -85,17 +85,19 @@ async function planMoveFacts(given: PolicySettings, sources: readonly string[]):
   };
 }
 
-async function widthFor({ startFrom = '', width }: PolicySettings): Promise<number> {
-  if (!/\.onnx$/i.test(startFrom)) return width ?? DEFAULT_WIDTH;
+async function sizeFor({ startFrom = '', ...given }: PolicySettings): Promise<{ width: number; blocks: number }> {
+  if (!/\.onnx$/i.test(startFrom)) return { width: given.width ?? DEFAULT_WIDTH, blocks: given.blocks ?? 0 };
   await checkIsFile(startFrom);
   try {
     const file = readOnnx(await readFile(startFrom));
     checkEncoding(file, [MOVE_FACTS_ENCODING]);
     readLayout(file);
-    const own = file.weights.find(({ name }) => name === 'study_rows.rows')?.shape[1];
-    if (own === undefined) throw new UserError('`rookery train policy` did not write it');
-    if ((width ?? own) !== own) throw new UserError(`it has --width ${own}`);
-    return own;
+    const width = file.weights.find(({ name }) => name === 'study_rows.rows')?.shape[1];
+    if (width === undefined) throw new UserError('`rookery train policy` did not write it');
+    if ((given.width ?? width) !== width) throw new UserError(`it has --width ${width}`);
+    const blocks = file.weights.filter(({ name }) => name.endsWith('.merge.weight')).length;
+    if ((given.blocks ?? blocks) !== blocks) throw new UserError(`it has --blocks ${blocks}`);
+    return { width, blocks };
   } catch (error) {
     throw new UserError(`cannot start from ${startFrom}: ${messageOf(error)}`);
   }

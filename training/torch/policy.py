@@ -1,6 +1,6 @@
 """
 The policy network, in two stages. A narrow layer ("glance") scores every legal move, and wider layers ("study") then
-rescore the likeliest few. Saved weights are keyed by these names.
+rescore the likeliest few. A transformer over the squares may come before both. Saved weights are keyed by these names.
 """
 
 from typing import Any, NamedTuple
@@ -8,6 +8,8 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
+
+from transformer import TOKEN_WIDTH, SquareTransformer, split_features
 
 CANDIDATES = 8
 GLANCE_WIDTH = 48
@@ -96,6 +98,28 @@ class ClockLayers(nn.Module):
         return torch.cat([times[:, :2] * clock[:, :1], times[:, 2:]], 1)
 
 
+class SquareLayers(nn.Module):
+    """Tells the other layers what the transformer makes of the board, and of the two squares of each move."""
+
+    def __init__(self, blocks: int, width: int) -> None:
+        super().__init__()
+        self.transformer = SquareTransformer(blocks, BOARD_WIDTH)
+        self.to_board = nn.Linear(TOKEN_WIDTH, BOARD_WIDTH, bias=False)
+        self.query = nn.Linear(TOKEN_WIDTH, TOKEN_WIDTH)
+        self.to_glance = nn.Linear(3 * TOKEN_WIDTH, GLANCE_WIDTH, bias=False)
+        self.to_study = nn.Linear(3 * TOKEN_WIDTH, width, bias=False)
+
+    def forward(
+        self, board_features: Tensor, context: Tensor, move_features: Tensor, owners: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Returns a summary of each board, and a description of each move. `owners` names each move's board."""
+        squares = self.transformer(board_features, context)
+        # A move's first two features are for its arrival and its departure.
+        ends = 64 * owners[:, None] + split_features(move_features[:, :2])[1]
+        target, origin = (squares.flatten(0, 1).index_select(0, end) for end in ends.unbind(1))
+        return self.to_board(squares.mean(1)), torch.cat([origin, target, self.query(origin) * target], 1)
+
+
 class Scores(NamedTuple):
     """Each tensor has a row for each position. The first three have a slot for each move."""
 
@@ -109,7 +133,7 @@ class Scores(NamedTuple):
 class PolicyNetwork(nn.Module):
     is_standardized: Tensor
 
-    def __init__(self, sizes: dict[str, int], width: int) -> None:
+    def __init__(self, sizes: dict[str, int], width: int, blocks: int = 0) -> None:
         super().__init__()
         self.register_buffer("is_standardized", torch.tensor(False))
         self.board_rows = FeatureRows(sizes["boardFeatures"], BOARD_WIDTH, 0.05)
@@ -130,6 +154,7 @@ class PolicyNetwork(nn.Module):
         self.compare_overview = nn.Linear(width, 2 * width)
         self.plan_rows = FeatureRows(sizes["moveFeatures"], BOARD_WIDTH, 0.01)
         self.wdl = nn.Linear(width, 3)
+        self.squares = SquareLayers(blocks, width) if blocks else None
         self.clock = ClockLayers(sizes["clockFacts"], width)
         self.register_load_state_dict_pre_hook(PolicyNetwork.add_clock_layers)  # type: ignore[no-untyped-call]
 
@@ -157,11 +182,6 @@ class PolicyNetwork(nn.Module):
         move_facts: Tensor,
         clock_facts: Tensor,
     ) -> Scores:
-        level = describe_level(rating.float())
-        board = self.board_rows(board_features) + self.board_facts(board_facts)
-        board = (board + self.board_level(level) + self.clock.to_board(clock_facts)).relu()
-        board = board + self.board_mix(board).relu()
-
         counts = move_count.long()
         slots = torch.arange(counts.max().clamp(min=CANDIDATES), device=counts.device)  # type: ignore[call-overload]
         is_move = slots < counts[:, None]
@@ -169,27 +189,37 @@ class PolicyNetwork(nn.Module):
         # Padding repeats the position's last move.
         places = (counts.cumsum(0) - counts)[:, None] + torch.minimum(slots, counts[:, None] - 1)
 
+        level = describe_level(rating.float())
+        board = self.board_rows(board_features) + self.board_facts(board_facts)
+        board = (board + self.board_level(level) + self.clock.to_board(clock_facts)).relu()
+        glance = self.glance_facts(move_facts) + self.glance_rows(move_features)
+        if self.squares:
+            summary, ends = self.squares(board_features, board, move_features, owners)
+            board, glance = board + summary, glance + self.squares.to_glance(ends)
+        board = board + self.board_mix(board).relu()
+
         bias, query = (part.index_select(0, owners) for part in self.glance_board(board).chunk(2, 1))
-        glance = (self.glance_facts(move_facts) + self.glance_rows(move_features) + bias).relu()
+        glance = (glance + bias).relu()
         glanced = ((glance * query).sum(1) / GLANCE_WIDTH**0.5)[places].masked_fill(~is_move, NO_MOVE)
 
         chosen = glanced.topk(CANDIDATES, 1).indices
         candidates = places.gather(1, chosen).flatten()
-        gains, overview = self.study(
-            board, *(moves.index_select(0, candidates) for moves in (move_features, move_facts, glance))
-        )
+        features, facts, glance = (moves.index_select(0, candidates) for moves in (move_features, move_facts, glance))
+        moves = self.study_facts(facts) + self.study_glance(glance)
+        if self.squares:
+            moves = moves + self.squares.to_study(ends.index_select(0, candidates))
+        gains, overview = self.study(board, features, moves)
         is_chosen = (chosen[:, :, None] == slots).float()
         logits = glanced + (is_chosen * gains[:, :, None]).sum(1)
         think_time = self.clock.think_time(torch.cat([board, overview, level], 1), clock_facts, logits)
         return Scores(glanced, logits, is_move, self.wdl(overview), think_time)
 
-    def study(self, board: Tensor, features: Tensor, facts: Tensor, glance: Tensor) -> tuple[Tensor, Tensor]:
+    def study(self, board: Tensor, features: Tensor, moves: Tensor) -> tuple[Tensor, Tensor]:
         """Returns the amount to add to each candidate's logit, and a summary of the position."""
         width = self.compare.in_features
         bias, gate = self.study_board(board)[:, None].chunk(2, 2)
         rows = self.study_rows(features).view(-1, CANDIDATES, width)
-        moves = (self.study_facts(facts) + self.study_glance(glance)).view(-1, CANDIDATES, width)
-        moves = (moves + bias + rows * (1 + gate)).relu()
+        moves = (moves.view(-1, CANDIDATES, width) + bias + rows * (1 + gate)).relu()
         overview = self.overview(torch.cat([board, moves.max(1).values], 1)).relu()
         bias, query = self.compare_overview(overview)[:, None].chunk(2, 2)
         moves = moves + (self.compare(moves) + bias).relu()

@@ -19,7 +19,7 @@ def import_onnx(network: PolicyNetwork, path: Path) -> None:
             tensors[node.output[0]] = tensors[node.input[0]]
     weights = {name: tensors.get(name, untrained) for name, untrained in network.state_dict().items()}
 
-    # A weight that the exporter transposed or scaled has lost its name, but the node that reads it has the layer's.
+    # In older files a transposed or scaled weight has lost its name, but the node that reads it has the layer's.
     read_by = {node.name: name for node in graph.node for name in node.input if name.startswith("onnx::MatMul")}
     for name, layer in network.named_modules():
         folded = read_by.get(f"/{name.split('.')[-1]}/MatMul")

@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor, nn
 
-from export import export_module
+from export import halve_weights, serialize, trace
 from policy import PolicyNetwork, Scores
 from policy_fitting import cross_entropy, make_optimizers, measure_outputs, schedule
 from policy_import import import_onnx
@@ -20,13 +20,16 @@ def time_losses(scores: Scores, target: Tensor, times: Tensor) -> Tensor:
     """Returns the negative log-likelihood of each time that is known, under a normal distribution."""
     is_known = ~times.isnan()
     surprise = -(scores.logits.detach().log_softmax(1) * target).sum(1)[is_known]
-    mean, slope, deviation = scores.think_time[is_known].unbind(1)
+    mean, slope, deviation = scores.think_time[is_known].float().unbind(1)
     return nn.functional.gaussian_nll_loss(mean + slope * surprise, times[is_known], deviation**2, reduction="none")
 
 
 def make_recipe(job: Job) -> Recipe:
     sizes = job["sizes"]
-    network = PolicyNetwork(sizes, job["settings"]["width"]).to(DEVICE)
+    network = PolicyNetwork(sizes, job["settings"]["width"], job["settings"].get("blocks", 0)).to(DEVICE)
+    if job.get("compile") and network.squares:
+        for block in network.squares.transformer.blocks:
+            block.compile()
 
     def measure(batches: Batches) -> Metrics:
         batch = to_tensors(batches["positions"])
@@ -51,13 +54,16 @@ def make_recipe(job: Job) -> Recipe:
         ]
         free_axes = {name: {0: "moves"} for name in ("move_features", "move_facts", "policy")}
         inputs = dict(zip(INPUTS, examples, strict=True))
-        return export_module(network, inputs, ["policy", "wdl", "think_time"], job["metadata"], free_axes)
+        with torch.compiler.set_stance("force_eager"):
+            model = trace(network, inputs, ["policy", "wdl", "think_time"], free_axes, keep_weights=True)
+        halve_weights(model.graph)
+        return serialize(model, job["metadata"])
 
     if job["settings"].get("only_clocks"):
         network.requires_grad_(False).clock.requires_grad_(True)
     rate = job["settings"]["learning_rate"]
     trunk = nn.ModuleList(layer for layer in network.children() if layer is not network.clock)
-    layers = [layer for layer in trunk if isinstance(layer, nn.Linear)]
+    layers = [layer for layer in trunk.modules() if isinstance(layer, nn.Linear)]
     hidden: list[Tensor] = [layer.weight for layer in layers if layer not in (network.board_level, network.wdl)]
     # The clock layers' optimiser comes last, since the checkpoint of a version 1 network has no state for it.
     optimizers = [*make_optimizers(trunk, hidden, rate), torch.optim.Adam(network.clock.parameters(), rate)]

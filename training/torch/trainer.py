@@ -4,16 +4,16 @@ import copy
 import math
 import time
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
-from itertools import islice, repeat
+from itertools import cycle, islice
 from pathlib import Path
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
-from batches import Batch, stream_batches
+from batches import Batch, repeat_later, stream_batches
 from checkpoint import Checkpoint, load_weights, save_weights, write_atomically
 from job import UserError, emit, run_job
 from ranks import DEVICE, IS_FIRST, RANK, RANKS, average_gradients, broadcast, process_group
@@ -141,28 +141,39 @@ class Trainer:
         limit = math.ceil(self.job["validation_positions"] / self.settings["batch_size"])
         streams = {}
         for name, command in self.job["streams"].items():
-            with closing(stream_batches([*command, "--split=validation"])) as batches:
+            with stream_batches([*command, "--split=validation"]) as batches:
                 streams[name] = list(islice(batches, limit))
         longest = max(map(len, streams.values()))
         return [{name: batches[at % len(batches)] for name, batches in streams.items()} for at in range(longest)]
 
-    def fit(self) -> None:
-        source = self.recipe.source
-        held_out = [] if not IS_FIRST else source.held_out if source else self.read_held_out()
-        validations = self.job.get("validations", VALIDATIONS)
-        self.validate(held_out, training=None)
+    @contextmanager
+    def training_batches(self) -> Iterator[Iterator[Batches]]:
         # A resumed run takes a new order, or it would see its first batches twice.
         seed = (self.settings["seed"] + self.step) % 2**32
-        flags = ["--epochs=0", f"--seed={seed}", f"--shard={RANK}", f"--shards={RANKS}"]
+        if self.recipe.source:
+            yield islice(self.recipe.source.shuffled(seed), RANK, None, RANKS)
+            return
+        count = self.job["loaders"]
+        flags = ["--epochs=0", f"--seed={seed}", f"--shards={RANKS * count}"]
+        with ExitStack() as stack:
+            loaders = [
+                {
+                    name: stack.enter_context(stream_batches([*command, *flags, f"--shard={shard}"]))
+                    for name, command in self.job["streams"].items()
+                }
+                for shard in range(RANK * count, (RANK + 1) * count)
+            ]
+            fresh = ({name: next(stream) for name, stream in streams.items()} for streams in cycle(loaders))
+            yield repeat_later(fresh, self.settings.get("reuse", 1))
+
+    def fit(self) -> None:
+        source = self.recipe.source
+        validations = self.job.get("validations", VALIDATIONS)
         recent: list[tuple[dict[str, float], int]] = []
         reported_at = -math.inf
-        with ExitStack() as stack:
-            streams = {
-                name: stack.enter_context(closing(stream_batches([*command, *flags])))
-                for name, command in self.job["streams"].items()
-            }
-            streamed = ({name: next(stream) for name, stream in streams.items()} for _ in repeat(None))
-            batches = islice(source.shuffled(seed), RANK, None, RANKS) if source else streamed
+        with self.training_batches() as batches:
+            held_out = [] if not IS_FIRST else source.held_out if source else self.read_held_out()
+            self.validate(held_out, training=None)
             while self.progress() < 1:
                 stage = int(self.progress() * validations)
                 started_at = time.process_time()

@@ -5,7 +5,7 @@ import { defineCommand } from '../../define-command.ts';
 import { integerFlag, textFlag, weightsFlag } from '../../flags.ts';
 import { softLabelsFlag } from '../data/dataset-flags.ts';
 import { type Epilogue, runTraining } from './run-training.ts';
-import { filesArgument, trainingFlagsByCase, withDefaults } from './training-flags.ts';
+import { bf16Flag, filesArgument, loaderFlags, trainingFlagsByCase, withDefaults } from './training-flags.ts';
 
 const DEFAULTS = { epochs: 1, batchSize: 1024, learningRate: 0.004, validation: 0.01 };
 /** A few hundred games need small steps, and a large share of them held out to measure on. */
@@ -42,12 +42,18 @@ export const policyCommand = defineCommand(
           ...integerFlag('width', "Units that study a move, or blundernet's channels", 8, 1024),
           defaultDescription: String(DEFAULT_WIDTH),
         },
-        blocks: { ...integerFlag('blocks', 'Residual blocks, for blundernet', 0, 64), defaultDescription: '10' },
+        blocks: {
+          ...integerFlag('blocks', "Transformer blocks, or blundernet's residual blocks", 0, 64),
+          defaultDescription: '0; 10 for blundernet',
+        },
         hidden: {
           ...integerFlag('hidden', 'Units before the outputs, for blundernet', 1, 8192),
           defaultDescription: '1024',
         },
         ...flags,
+        ...loaderFlags,
+        bf16: bf16Flag,
+        compile: { type: 'boolean', describe: 'Compile the transformer first, which pays in a long run on a GPU' },
         output: { ...flags.output, demandOption: false, defaultDescription: 'player.onnx with --player' },
         'start-from': {
           ...flags['start-from'],

@@ -10,6 +10,18 @@ export const bf16Flag = {
   describe: 'Compute in bfloat16: faster on hardware that has it, and much slower elsewhere',
 } as const;
 
+/** A GPU trains faster than one core encodes batches. */
+export const loaderFlags = {
+  loaders: {
+    ...integerFlag('loaders', 'Processes that encode batches, to keep a GPU busy', 1, 256),
+    defaultDescription: '1',
+  },
+  reuse: {
+    ...integerFlag('reuse', 'Times to train on each batch, if the loaders are too slow', 1, 8),
+    defaultDescription: '1',
+  },
+};
+
 export const learningRateFlag = decimalFlag('learning-rate', 'Peak learning rate', 1e-7, 1);
 
 type Defaults = Pick<TrainingSettings, 'epochs' | 'batchSize' | 'learningRate' | 'validation'>;

@@ -185,3 +185,19 @@ test('`data label` gives each position of a game the distribution that follows f
   expect(Object.keys(row.policy)).toHaveLength(4);
   expect(row.policy[top]).toBeCloseTo(Math.max(...priors), 3);
 });
+
+test('`data label` gives a game the same labels wherever the ends of the batches fall', async () => {
+  const teacher = ['--engine', 'policy', '--option', `Model=${writeScratch('tiny.pb', tinyLc0().bytes)}`];
+  const output = join(scratchFolder(), 'out.jsonl');
+  const games = writeScratch('in.pgn', '1. e4 e5 2. Nf3 Nc6 3. Bb5 a6 4. Ba4 *\n\n'.repeat(30));
+  await rookeryJson(['data', 'label', games, output, ...teacher, '--json']);
+  const rows = readFileSync(output, 'utf8')
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+  expect(rows).toHaveLength(7 * 30);
+  for (const [at, row] of rows.entries()) {
+    const { fen, best, value } = rows[at % 7];
+    expect(row).toMatchObject({ fen, best, value: expect.closeTo(value, 3) });
+  }
+});

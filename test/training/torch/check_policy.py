@@ -15,7 +15,8 @@ architecture, weights, job, *command = sys.argv[1:]
 trainer = train_blundernet if architecture == "blundernet" else train_policy
 network = trainer.make_recipe(json.loads(job)).network.cpu().eval()
 load_weights(network, Path(weights))
-batch = {name: torch.from_numpy(array) for name, array in next(stream_batches(command)).items()}
+with stream_batches(command) as batches:
+    batch = {name: torch.from_numpy(array) for name, array in next(batches).items()}
 
 if architecture == "blundernet":
     logits, wdl = train_blundernet.WithWdlSoftmax(network)(batch["input"])
