@@ -6,6 +6,7 @@ import { fetchCommand } from './fetch.ts';
 import { generateCommand } from './generate.ts';
 import { labelCommand } from './label.ts';
 import { promptsCommand } from './prompts.ts';
+import { shuffleCommand } from './shuffle.ts';
 import { statsCommand } from './stats.ts';
 
 export const dataCommand = defineGroup('data', 'Make and inspect datasets', [
@@ -14,6 +15,7 @@ export const dataCommand = defineGroup('data', 'Make and inspect datasets', [
   generateCommand,
   labelCommand,
   curateCommand,
+  shuffleCommand,
   promptsCommand,
   statsCommand,
   batchesCommand,
