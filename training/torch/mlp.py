@@ -66,23 +66,30 @@ class Mlp(nn.Module):
 
 @torch.no_grad()
 def import_onnx(network: Mlp, path: Path) -> None:
-    """Takes over a model's weights. The units that a wider network has besides start with no effect on the output."""
+    """
+    Takes over a model's weights. A wider network repeats the model's units, and shares each one's output weights out
+    among its copies at random, so that they drift apart. Fresh units would find nothing left to explain, and die.
+    """
     arrays = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(path).graph.initializer}
     weights = {name: torch.tensor(array, dtype=torch.float32) for name, array in arrays.items()}
     width = len(weights["feature_bias"])
+    originals = torch.arange(len(network.feature_bias)) % width
     first_layer = weights["feature_weights"] * weights.get("feature_scale", 1)
-    by_zone = first_layer.view(-1, len(network.feature_weights), width)
+    by_zone = first_layer.view(-1, len(network.feature_weights), width)[..., originals]
     # The shared weights are the zones' mean, as far as the limit on a zone's own weights allows.
     shared = by_zone.mean(0).clamp(by_zone.amax(0) - ZONE_WEIGHT_LIMIT, by_zone.amin(0) + ZONE_WEIGHT_LIMIT)
-    network.feature_weights[:, :width] = shared
+    network.feature_weights.copy_(shared)
     if network.zone_weights is not None:
-        network.zone_weights[..., :width] = by_zone - shared
-    network.feature_bias[:width] = weights["feature_bias"]
+        network.zone_weights.copy_(by_zone - shared)
+    network.feature_bias.copy_(weights["feature_bias"][originals])
 
-    by_bucket = weights["output_weights"].T.reshape(-1, 2, width) / OUTPUT_SCALE
-    network.output_weights.zero_().view(2, -1)[:, :width] = by_bucket.mean(0)
+    whole = weights["output_weights"].T.reshape(-1, 2, width) / OUTPUT_SCALE
+    parts = torch.empty(len(whole), 2, len(originals)).uniform_(0.1, 1)
+    totals = torch.zeros_like(whole).index_add(2, originals, parts)
+    by_bucket = (whole[..., originals] * (parts / totals[..., originals])).flatten(1)
+    network.output_weights.copy_(by_bucket.mean(0))
     if network.bucket_weights is not None:
-        network.bucket_weights.view(len(by_bucket), 2, -1)[..., :width] = by_bucket - by_bucket.mean(0)
+        network.bucket_weights.copy_(by_bucket - by_bucket.mean(0))
     network.output_bias.copy_(weights["output_bias"] / OUTPUT_SCALE)
 
 

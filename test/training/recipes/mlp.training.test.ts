@@ -95,6 +95,11 @@ testWithTorch('a run starts from a model file, and may widen it', async () => {
   const again = [...args, '--steps', 1, '--start-from', output, '--output', `${output}.onnx`];
   const { stderr } = await rookery([...again, '--hidden', 64]);
   expect(Number(/step 0: validation loss (\S+)/.exec(stderr)[1]) / validationLoss).toBeCloseTo(1, 1);
+  // The added units must carry a real share of the output from the start, or they die in training.
+  const { weights } = readModel(readOnnx(readFileSync(`${output}.onnx`))).outputs[7];
+  const [former, added] = [0, 32].map((first) => weights.slice(first, first + 32));
+  expect(Math.hypot(...added)).toBeGreaterThan(Math.hypot(...former) / 2);
+  expect(added).not.toEqual(former);
   await expectRefusal([...again, '--buckets', 4, '--force'], /needs --hidden 32 or more, --king-zones and --buckets 8/);
   writeFileSync(output, 'no model');
   await expectRefusal([...again, '--force'], /cannot start from .*net\.onnx: it is not an ONNX file/);
