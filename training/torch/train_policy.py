@@ -26,7 +26,8 @@ def time_losses(scores: Scores, target: Tensor, times: Tensor) -> Tensor:
 
 def make_recipe(job: Job) -> Recipe:
     sizes = job["sizes"]
-    network = PolicyNetwork(sizes, job["settings"]["width"], job["settings"].get("blocks", 0)).to(DEVICE)
+    shape = job["settings"]["width"], job["settings"].get("blocks", 0)
+    network = PolicyNetwork(sizes, *shape).to(DEVICE)
     if job.get("compile") and network.squares:
         for block in network.squares.transformer.blocks:
             block.compile()
@@ -54,8 +55,10 @@ def make_recipe(job: Job) -> Recipe:
         ]
         free_axes = {name: {0: "moves"} for name in ("move_features", "move_facts", "policy")}
         inputs = dict(zip(INPUTS, examples, strict=True))
-        with torch.compiler.set_stance("force_eager"):
-            model = trace(network, inputs, ["policy", "wdl", "think_time"], free_axes, keep_weights=True)
+        # A compiled block cannot be traced.
+        uncompiled = PolicyNetwork(sizes, *shape)
+        uncompiled.load_state_dict(network.state_dict())
+        model = trace(uncompiled, inputs, ["policy", "wdl", "think_time"], free_axes, keep_weights=True)
         halve_weights(model.graph)
         return serialize(model, job["metadata"])
 

@@ -178,6 +178,12 @@ testWithTorch('a version 1 model learns the clocks alone, and plays as before wi
   expect(await meanOf(1700)).toBeGreaterThan((await meanOf(900)) + 0.5);
 });
 
+testWithTorch('a network that is set to be compiled is exported as a plain one is', () => {
+  const job = { sizes: MOVE_FACTS_SIZES, metadata: {}, settings: { width: 8, blocks: 1, learning_rate: 1 } };
+  const { plain, compiled } = runCheck('export_policy.py', JSON.stringify(job));
+  expect(compiled).toBe(plain);
+});
+
 testWithTorch('a checkpoint from before the clock layers is resumed', () => {
   const job = JSON.stringify({ sizes: MOVE_FACTS_SIZES, output: join(scratchFolder(), 'net.onnx') });
   expect(runCheck('resume_policy.py', job)).toEqual({ step: 7, sameWeights: true });
