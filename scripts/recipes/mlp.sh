@@ -41,5 +41,22 @@ END
 data=(human.rkd puzzles.rkd endgames.rkd openings.rkd continued.rkd)
 [ -f first.onnx ] ||
   rookery train mlp "${data[@]}" --output first.onnx --hidden 512 --steps 51732 --batch-size 16384 --learning-rate 0.004
-rookery train mlp "${data[@]}" --output mlp.onnx --start-from first.onnx --steps 16000 --batch-size 16384 \
-  --learning-rate 0.001 --seed 2
+[ -f second.onnx ] ||
+  rookery train mlp "${data[@]}" --output second.onnx --start-from first.onnx --steps 16000 --batch-size 16384 \
+    --learning-rate 0.001 --seed 2
+
+# The last stage doubles the width, and learns new positions from the same sources.
+generate human-2.rkd --games "${games[@]}" --roots-per-game 40 --seed 2
+generate puzzles-2.rkd --starts lichess-puzzles.csv.gz lichess-puzzles-solver-to-move.csv.gz --plies 12 --seed 2
+generate endgames-2.rkd --starts endgames.epd.gz --plies 36 --seed 2
+generate openings-2.rkd --starts FRC_openings.epd.gz UHO_4060_v4.epd.gz --plies 32 --positions 16000000 --seed 2
+[ -f starts-2.rkd ] || rookery data convert "${games[@]}" starts-2.rkd --positions-per-game 2 --skip-plies 16 --seed 2
+generate continued-2.rkd --starts starts-2.rkd --plies 12 --seed 2
+[ -f mixed.rkd ] || rookery data shuffle {human,puzzles,endgames,openings,continued}-2.rkd mixed.rkd
+
+sha256sum --check <<END
+443fe65a33a70f502d67859d071b4473719bf230d86d8bed193f13d08d1e6e9d  mixed.rkd
+END
+
+rookery train mlp mixed.rkd --output mlp.onnx --start-from second.onnx --hidden 1024 --steps 46000 --batch-size 16384 \
+  --learning-rate 0.003 --seed 3
