@@ -6,7 +6,7 @@
  */
 import { join } from 'node:path';
 import { drawHumanMoves, type HumanMove } from '../arena/analysis/human-moves.ts';
-import { bandNames, bandOf } from '../arena/analysis/rating-bands.ts';
+import { bandIndexOf, bandNames, bandOf } from '../arena/analysis/rating-bands.ts';
 import { mean, Z_95 } from '../arena/stats/elo.ts';
 import { replay } from '../core/chess/game.ts';
 import { legalMoves } from '../core/chess/movegen.ts';
@@ -17,6 +17,7 @@ import { nodeHost } from '../runtime/node/host.ts';
 
 const BANDS = [1100, 1500, 2000];
 const MAIAS = [1100, 1200, 1300, 1400, 1500, 1600, 1700, 1800, 1900];
+const MAIA_EDGES = MAIAS.slice(1).map((rating) => rating - 50);
 const POSITIONS_PER_BAND = 10_000;
 
 async function open(Model: string): Promise<BatchEvaluator> {
@@ -44,13 +45,7 @@ const speeds = ['blitz', 'rapid', 'classical'] as const;
 const selection = { bands: BANDS, positions: POSITIONS_PER_BAND, skipPlies: 10, speeds, minClock: 30, seed: 1 };
 const trials = [];
 for (const human of await drawHumanMoves({ files: [file], ...selection }, {})) {
-  const nearest =
-    maias[
-      Math.max(
-        0,
-        MAIAS.findLastIndex((rating) => human.rating >= rating - 50),
-      )
-    ];
+  const nearest = maias[bandIndexOf(human.rating, MAIA_EDGES)];
   trials.push({ band: bandOf(human.rating, BANDS), ours: await hit(ours, human), maia: await hit(nearest, human) });
 }
 

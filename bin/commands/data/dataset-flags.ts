@@ -73,6 +73,11 @@ export const inputsAndOutput = {
   describe: 'One or more inputs, then the output. Endings tell the formats',
 } as const;
 
+export function splitOffOutput(files: readonly string[]): [inputs: string[], output: string] {
+  if (files.length < 2) throw new UserError('name at least one input, and then the output');
+  return [files.slice(0, -1), files[files.length - 1]];
+}
+
 type Args<Flags extends Record<string, object>> = ArgumentsCamelCase<InferredOptionTypes<Flags>>;
 
 export function readingOf(
@@ -113,10 +118,10 @@ export async function runTransfer<Summary extends TransferSummary>(
   describe: (summary: Summary, output: string) => string,
 ): Promise<void> {
   const { files, force, columns, planes, policyMoves } = args;
-  if (files.length < 2) throw new UserError('name at least one input, and then the output');
-  const output = { path: files[files.length - 1], force, columns, planes, policyMoves };
+  const [inputs, path] = splitOffOutput(files);
+  const output = { path, force, columns, planes, policyMoves };
   const summary = await withProgress('positions', Infinity, ({ update, log }) =>
-    work({ inputs: files.slice(0, -1), reading: readingOf(args, log), output, onProgress: update }),
+    work({ inputs, reading: readingOf(args, log), output, onProgress: update }),
   );
   const { clippedPolicies, skipped } = summary;
   if (clippedPolicies > 0) console.error(`${clippedPolicies} move distributions were cut short: raise --policy-moves`);

@@ -1,11 +1,10 @@
 import { sum } from '../../../arena/stats/elo.ts';
-import { UserError } from '../../../core/errors.ts';
 import { checkAreRkd, shuffleFiles } from '../../../training/loader/shuffle-files.ts';
 import { countRecords } from '../../../training/loader/shuffled-records.ts';
 import { defineCommand } from '../../define-command.ts';
 import { forceFlag, jsonFlag, seedFlag } from '../../flags.ts';
 import { withProgress } from '../../progress.ts';
-import { inputsAndOutput } from './dataset-flags.ts';
+import { inputsAndOutput, splitOffOutput } from './dataset-flags.ts';
 
 export const shuffleCommand = defineCommand(
   'shuffle <files..>',
@@ -15,8 +14,7 @@ export const shuffleCommand = defineCommand(
       .positional('files', { ...inputsAndOutput, describe: 'One or more .rkd files, then the output' })
       .options({ seed: seedFlag, force: forceFlag, json: jsonFlag }),
   async ({ files, seed, force, json }) => {
-    const [inputs, output] = [files.slice(0, -1), files[files.length - 1]];
-    if (inputs.length === 0) throw new UserError('name at least one input, and then the output');
+    const [inputs, output] = splitOffOutput(files);
     await checkAreRkd(inputs, output);
     const positions = await withProgress('positions', sum(inputs.map(countRecords)), (progress) =>
       shuffleFiles({ inputs, output, seed, force, onProgress: (done) => progress.update(done) }),

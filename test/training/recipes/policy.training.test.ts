@@ -48,7 +48,7 @@ async function expectAgreement(architecture, { output, weights }, settings, layo
     const position = parseFen(fens[rating - 1000]);
     engine.evaluator.add(position, { moves: legalMoves(position), rating });
     const [found] = await engine.evaluator.run();
-    expect([...found.priors]).toEqual(priors.map((prior) => expect.closeTo(prior, 2)));
+    expect([...found.priors]).toEqual(priors.map((prior) => expect.closeTo(prior, 4)));
     expect(found.wdl.map((thousandths) => thousandths / 1000)).toEqual(wdl.map((chance) => expect.closeTo(chance, 2)));
   }
 }

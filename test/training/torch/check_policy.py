@@ -10,6 +10,7 @@ import train_blundernet
 import train_policy
 from batches import stream_batches
 from checkpoint import load_weights
+from export import LARGE_TENSOR
 
 architecture, weights, job, *command = sys.argv[1:]
 trainer = train_blundernet if architecture == "blundernet" else train_policy
@@ -22,6 +23,10 @@ if architecture == "blundernet":
     logits, wdl = train_blundernet.WithWdlSoftmax(network)(batch["input"])
     rows = [row[legal[legal >= 0].long()] for row, legal in zip(logits, batch["legal"], strict=True)]
 else:
+    # The model file holds these tensors in float16.
+    for tensor in network.parameters():
+        if tensor.numel() >= LARGE_TENSOR:
+            tensor.data = tensor.data.half().float()
     logits, wdl, _ = network(*(batch[name] for name in train_policy.INPUTS))
     rows = logits.split(batch["move_count"].tolist())
 ratings = batch["ratings"][:, 0] if architecture == "blundernet" else batch["rating"]
