@@ -4,29 +4,29 @@ import { type Board, isNoisy } from './board.ts';
 import { NO_EVALUATION, type StackEntry } from './stack.ts';
 import { tunable } from './tunable.ts';
 
-export const BONUS_PER_DEPTH = tunable(140, 50, 400, 16);
-export const BONUS_OFFSET = tunable(-50, -200, 200, 20);
+export const BONUS_PER_DEPTH = tunable(189, 50, 400, 16);
+export const BONUS_OFFSET = tunable(-21, -200, 200, 20);
 export const MAX_BONUS = tunable(1300, 500, 3000, 120);
-export const MALUS_PER_DEPTH = tunable(170, 50, 500, 20);
-export const MALUS_OFFSET = tunable(-50, -200, 200, 20);
+export const MALUS_PER_DEPTH = tunable(194, 50, 500, 20);
+export const MALUS_OFFSET = tunable(-35, -200, 200, 20);
 export const MAX_MALUS = tunable(1000, 400, 3000, 100);
 /** A score that passes its goal by this many centipawns earns the bonus of one more ply. */
-export const CLEAR_LEAD = tunable(45, 10, 150, 6);
+export const CLEAR_LEAD = tunable(30, 10, 150, 6);
 
 // A quiet move earns this for each centipawn by which it raises the evaluation, plus the offset, within the limit.
-export const BONUS_PER_GAIN = tunable(10, 0, 30, 2);
-export const GAIN_BONUS_OFFSET = tunable(150, -100, 500, 30);
+export const BONUS_PER_GAIN = tunable(9, 0, 30, 2);
+export const GAIN_BONUS_OFFSET = tunable(134, -100, 500, 30);
 export const MAX_GAIN_BONUS = tunable(550, 100, 1500, 60);
 
 /** The correction history changes by this much for each 16 centipawns of error and each ply of depth. */
-export const BONUS_PER_ERROR = tunable(44, 8, 128, 5);
+export const BONUS_PER_ERROR = tunable(51, 8, 128, 5);
 export const MAX_CORRECTION_BONUS = tunable(2048, 512, 4096, 160);
 
 // A capture's bonus and malus are this many 64ths of a quiet move's.
 export const NOISY_BONUS_SHARE = tunable(64, 16, 160, 8);
-export const NOISY_MALUS_SHARE = tunable(64, 16, 160, 8);
+export const NOISY_MALUS_SHARE = tunable(66, 16, 160, 8);
 /** A move whose node fails low earns this many 64ths of a bonus for each way in which that is a surprise. */
-export const FAIL_LOW_BONUS_SHARE = tunable(32, 0, 96, 6);
+export const FAIL_LOW_BONUS_SHARE = tunable(48, 0, 96, 6);
 
 /** A fail-low from this depth on is trusted more. */
 const DEEP_FAIL_LOW = 6;

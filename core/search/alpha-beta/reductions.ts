@@ -7,43 +7,43 @@ import { tunable } from './tunable.ts';
 const PLY_BITS = 10;
 
 // The base reduction grows with the product of the logarithms of the depth and of the move's place in the order.
-export const QUIET_REDUCTION = tunable(900, 0, 2000, 100);
-export const QUIET_REDUCTION_GROWTH = tunable(445, 200, 800, 25);
-export const NOISY_REDUCTION = tunable(-300, -1500, 1000, 120);
-export const NOISY_REDUCTION_GROWTH = tunable(380, 100, 800, 30);
+export const QUIET_REDUCTION = tunable(865, 0, 2000, 100);
+export const QUIET_REDUCTION_GROWTH = tunable(421, 200, 800, 25);
+export const NOISY_REDUCTION = tunable(-375, -1500, 1000, 120);
+export const NOISY_REDUCTION_GROWTH = tunable(405, 100, 800, 30);
 
-export const ROOT_RELIEF = tunable(1300, 0, 3000, 150);
-export const PV_RELIEF = tunable(500, 0, 2000, 120);
-export const WAS_PV_RELIEF = tunable(800, 0, 2500, 120);
+export const ROOT_RELIEF = tunable(1000, 0, 3000, 150);
+export const PV_RELIEF = tunable(619, 0, 2000, 120);
+export const WAS_PV_RELIEF = tunable(965, 0, 2500, 120);
 // These two apply if the TT shows that the node has beaten alpha before, or has failed to.
-export const TT_SUCCESS_RELIEF = tunable(300, -1000, 2000, 120);
-export const TT_FAILURE_REDUCTION = tunable(400, -1000, 2000, 120);
+export const TT_SUCCESS_RELIEF = tunable(327, -1000, 2000, 120);
+export const TT_FAILURE_REDUCTION = tunable(367, -1000, 2000, 120);
 /** A node is reduced by this much less for each centipawn by which its evaluation was corrected. */
-export const CORRECTION_RELIEF = tunable(10, 0, 50, 3);
+export const CORRECTION_RELIEF = tunable(16, 0, 50, 3);
 /** Once a move has raised alpha, the others are less likely to. */
-export const RAISED_ALPHA_REDUCTION = tunable(500, 0, 2000, 150);
-export const CUT_NODE_REDUCTION = tunable(1500, 0, 3500, 150);
-export const NOT_IMPROVING_REDUCTION = tunable(700, 0, 2000, 120);
+export const RAISED_ALPHA_REDUCTION = tunable(499, 0, 2000, 150);
+export const CUT_NODE_REDUCTION = tunable(1469, 0, 3500, 150);
+export const NOT_IMPROVING_REDUCTION = tunable(695, 0, 2000, 120);
 /** If the TT move is a capture, the position is tactical and other moves are unlikely to match it. */
-export const NOISY_TT_MOVE_REDUCTION = tunable(800, 0, 2000, 120);
+export const NOISY_TT_MOVE_REDUCTION = tunable(761, 0, 2000, 120);
 /** If several earlier moves have been refuted, the next probably will be too. */
-export const REFUTED_SIBLINGS_REDUCTION = tunable(700, 0, 2000, 120);
+export const REFUTED_SIBLINGS_REDUCTION = tunable(579, 0, 2000, 120);
 const MANY_CUTOFFS = 3;
-export const CHECK_RELIEF = tunable(1000, 0, 2500, 120);
+export const CHECK_RELIEF = tunable(901, 0, 2500, 120);
 // A move is reduced by this much less for each 1024 of its history score.
-export const QUIET_HISTORY_RELIEF = tunable(208, 60, 500, 20);
-export const PRUNING_HISTORY_RELIEF = tunable(200, 0, 500, 25);
-export const NOISY_HISTORY_RELIEF = tunable(200, 0, 500, 25);
+export const QUIET_HISTORY_RELIEF = tunable(187, 60, 500, 20);
+export const PRUNING_HISTORY_RELIEF = tunable(183, 0, 500, 25);
+export const NOISY_HISTORY_RELIEF = tunable(209, 0, 500, 25);
 /** A move's depth for pruning is its node's, less its base reduction and this. */
-export const PRUNING_REDUCTION = tunable(450, -500, 2000, 120);
+export const PRUNING_REDUCTION = tunable(487, -500, 2000, 120);
 
 // A reduced move that beats the best score by this much is searched again a ply deeper, or a ply shallower if by less.
-export const DEEPER_MARGIN = tunable(30, 5, 100, 4);
+export const DEEPER_MARGIN = tunable(27, 5, 100, 4);
 export const SHALLOWER_MARGIN = tunable(4, 0, 20, 1);
 /** A move that was reduced by this many plies gets one back, if it turns out to lose no evaluation. */
 const HEAVY_REDUCTION = 3;
 /** A move that was reduced almost as much is reduced by one more ply, if it turns out to lose more than this. */
-export const HINDSIGHT_MARGIN = tunable(60, 10, 200, 8);
+export const HINDSIGHT_MARGIN = tunable(63, 10, 200, 8);
 
 /** The logarithms are in 32nds, so that a product of two is in 1024ths. */
 const LOGARITHMS = Uint8Array.from({ length: 256 }, (_, count) => Math.round(32 * Math.log(count || 1)));

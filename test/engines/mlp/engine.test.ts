@@ -10,7 +10,7 @@ import { expectLegal, readyEngine } from '../../support/uci.ts';
 import { FIXTURE } from './engine.support.ts';
 
 /** Any change to the search or the shipped network moves this. State the new count in the commit. */
-const BENCH_NODES = 397_541;
+const BENCH_NODES = 526_636;
 const model = readFileSync(FIXTURE);
 const replaced = (text, by) => Buffer.from(model.toString('latin1').replace(text, by), 'latin1');
 
