@@ -10,8 +10,8 @@ export interface WdlModel {
 
 /** `scripts/fit-wdl.ts` gives these values. A new network or search needs a new fit. */
 const FITTED: WdlModel = {
-  empty: { evenOdds: 216, width: 50 },
-  full: { evenOdds: 53, width: 48 },
+  empty: { evenOdds: 171, width: 44 },
+  full: { evenOdds: 77, width: 74 },
 };
 
 export function curveFor({ empty, full }: WdlModel, pieces: number): WinCurve {
