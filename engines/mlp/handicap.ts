@@ -12,11 +12,11 @@ export interface Handicap {
  * docs/mlp.md gives the measured strength of these levels. Between two levels, nodes are interpolated geometrically.
  */
 const LEVELS = [
-  { elo: 1400, nodes: 116, noise: 208 },
-  { elo: 1700, nodes: 240, noise: 155 },
+  { elo: 1400, nodes: 100, noise: 218 },
+  { elo: 1700, nodes: 170, noise: 180 },
   { elo: 2000, nodes: 1400, noise: 50 },
-  { elo: 2300, nodes: 20_000, noise: 10 },
-  { elo: ELO.max, nodes: 110_000, noise: 0 },
+  { elo: 2300, nodes: 7000, noise: 25 },
+  { elo: ELO.max, nodes: 38_000, noise: 0 },
 ];
 
 /** The highest `UCI_Elo` gives full strength. */
