@@ -14,6 +14,7 @@ import { mean } from '../arena/stats/elo.ts';
 import { replay } from '../core/chess/game.ts';
 import { legalMoves } from '../core/chess/movegen.ts';
 import { makeUci } from '../core/chess/uci-move.ts';
+import type { Clock } from '../core/clock.ts';
 import type { Score } from '../core/engine.ts';
 import type { BatchEvaluator } from '../core/evaluation/batch-evaluator.ts';
 import { lossOf } from '../core/evaluation/move-loss.ts';
@@ -21,7 +22,7 @@ import { Random } from '../core/random.ts';
 import { checkMoves } from '../engines/human/check.ts';
 import { CANDIDATES, choose, drawCandidates, temperatureAt } from '../engines/human/choose.ts';
 import { SEARCH_OPTIONS } from '../engines/human/engine.ts';
-import { LEVELS, type Level, levelAt } from '../engines/human/levels.ts';
+import { hurried, LEVELS, type Level, levelAt } from '../engines/human/levels.ts';
 import { mlp } from '../engines/mlp/definition.ts';
 import { policy } from '../engines/policy/definition.ts';
 import { EngineHandle, probeEngine } from '../jobs/engine-handle.ts';
@@ -39,6 +40,7 @@ interface Study {
   /** Each legal move has the search's score and its loss by the judge. */
   moves: { probability: number; score: Score; loss: number }[];
   moveNumber: number;
+  clock?: Clock;
   humanLoss: number;
 }
 
@@ -69,7 +71,8 @@ async function study({ game, move, rating, timing }: HumanMove, { nodes }: Level
     const verdict = verdicts[Math.min(rank, LIKELY_MOVES)];
     return { probability, score: lines.get(verdict.move)?.score as Score, loss: lossOf(best.score, verdict.score) };
   });
-  return { moves, moveNumber: position.fullmoveNumber, humanLoss: lossOf(best.score, human.score) };
+  const humanLoss = lossOf(best.score, human.score);
+  return { moves, moveNumber: position.fullmoveNumber, clock: timing?.clock, humanLoss };
 }
 
 function errorsOf(losses: number[]): [meanLoss: number, blunders: number] {
@@ -79,13 +82,16 @@ function errorsOf(losses: number[]): [meanLoss: number, blunders: number] {
 function fitsFor(studies: Study[], level: Level): string[] {
   const people = errorsOf(studies.map(({ humanLoss }) => humanLoss));
   const fits = TEMPERATURES.flatMap((temperature) => {
-    const draws = studies.flatMap(({ moves, moveNumber }) =>
-      Array.from({ length: DRAWS_PER_POSITION }, () =>
-        drawCandidates(moves, temperatureAt({ ...level, temperature }, moveNumber), random).slice(0, CANDIDATES),
-      ),
+    const draws = studies.flatMap(({ moves, moveNumber, clock }) =>
+      Array.from({ length: DRAWS_PER_POSITION }, () => {
+        const drawn = drawCandidates(moves, temperatureAt({ ...level, temperature }, moveNumber), random);
+        return { candidates: drawn.slice(0, CANDIDATES), clock };
+      }),
     );
     return CARES.map((care) => {
-      const errors = errorsOf(draws.map((candidates) => choose(candidates, { ...level, care }, false).loss));
+      const errors = errorsOf(
+        draws.map(({ candidates, clock }) => choose(candidates, hurried({ ...level, care }, clock), false).loss),
+      );
       const ratios = errors.map((error, at) => error / people[at]);
       return { temperature, care, ratios, miss: Math.hypot(...ratios.map(Math.log)) };
     });

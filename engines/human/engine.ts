@@ -23,7 +23,7 @@ import { type OptionValues, optionValue } from '../../core/options.ts';
 import { MOVE_OVERHEAD } from '../../core/standard-options.ts';
 import { checkMoves } from './check.ts';
 import { CANDIDATES, choose, drawCandidates, temperatureAt } from './choose.ts';
-import { levelAt } from './levels.ts';
+import { hurried, levelAt } from './levels.ts';
 import { ELO, HUMAN_PACE, MODEL } from './options.ts';
 import { affordableMs, drawThinkMs, waitUntil } from './pace.ts';
 
@@ -56,13 +56,13 @@ async function think(
 ): Promise<Choice> {
   const position = replay(game);
   const rating = matchedRating(options, ELO) ?? optionValue(options, ELO);
-  const level = levelAt(rating);
-  const clock = clockOf(limits, position.side);
+  const [clock, humanClock] = [clockOf(limits, position.side), humanClockOf(limits, position.side)];
+  const level = hurried(levelAt(rating), humanClock);
   const random = randomForMove(options, position);
 
   // Step 1. The network says how often people play each move.
   const legal = legalMoves(position);
-  evaluator.add(position, { moves: legal, rating, clock: humanClockOf(limits, position.side) });
+  evaluator.add(position, { moves: legal, rating, clock: humanClock });
   const [{ priors = [], thinkTime }] = await evaluator.run();
   const allowed = limits.searchMoves?.map((text) => parseUci(position, text));
   const moves = legal

@@ -1,4 +1,5 @@
 /** A level says how a player of one rating picks a move. docs/human.md gives the measured likeness of each. */
+import type { Clock } from '../../core/clock.ts';
 
 export interface Level {
   /** Candidates are drawn with chances proportional to their probabilities to the power of 1 / this. */
@@ -14,10 +15,10 @@ export interface Level {
 /** `scripts/calibrate-human.ts` fits the temperatures and the care, so that the engine's errors match people's. */
 export const LEVELS: readonly (Level & { rating: number })[] = [
   { rating: 600, temperature: 1.25, nodes: 1, care: 0, wastePerLogit: 40 },
-  { rating: 1000, temperature: 1, nodes: 1, care: 0.01, wastePerLogit: 20 },
-  { rating: 1400, temperature: 0.9, nodes: 100, care: 0.02, wastePerLogit: 10 },
-  { rating: 1800, temperature: 0.8, nodes: 500, care: 0.025, wastePerLogit: 6 },
-  { rating: 2200, temperature: 0.7, nodes: 3000, care: 0.055, wastePerLogit: 4 },
+  { rating: 1000, temperature: 1.08, nodes: 1, care: 0.01, wastePerLogit: 20 },
+  { rating: 1400, temperature: 1.02, nodes: 100, care: 0.017, wastePerLogit: 10 },
+  { rating: 1800, temperature: 0.82, nodes: 500, care: 0.025, wastePerLogit: 6 },
+  { rating: 2200, temperature: 0.69, nodes: 3000, care: 0.07, wastePerLogit: 4 },
   { rating: 2600, temperature: 0.65, nodes: 20_000, care: 0.22, wastePerLogit: 2 },
 ];
 
@@ -33,4 +34,16 @@ export function levelAt(rating: number): Level {
     care: between('care'),
     wastePerLogit: between('wastePerLogit'),
   };
+}
+
+/** With this much time for the rest of the game, a player keeps the whole level. */
+const UNHURRIED_MS = 90_000;
+/** The time for the rest of the game includes the increments of this many moves. */
+const MOVES_AHEAD = 20;
+
+/** As time runs short, people play what comes to mind: the temperature tends to 1, and the care to 0. */
+export function hurried(level: Level, clock: Clock | undefined): Level {
+  if (!clock) return level;
+  const calm = Math.min(1, (clock.ownMs + MOVES_AHEAD * clock.incrementMs) / UNHURRIED_MS);
+  return { ...level, temperature: 1 + (level.temperature - 1) * calm, care: level.care * calm };
 }

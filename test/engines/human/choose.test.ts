@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { Random } from '../../../core/random.ts';
 import { choose, drawCandidates, temperatureAt } from '../../../engines/human/choose.ts';
-import { levelAt } from '../../../engines/human/levels.ts';
+import { hurried, levelAt } from '../../../engines/human/levels.ts';
 import { ELO } from '../../../engines/human/options.ts';
 
 const LEVEL = { temperature: 1, nodes: 1, care: 0, wastePerLogit: 10 };
@@ -47,6 +47,16 @@ test('each rating searches and cares at least as much as the one below', () => {
     const [lower, level] = [levelAt(rating - 1), levelAt(rating)];
     expect(level.nodes >= lower.nodes && level.care >= lower.care && level.temperature <= lower.temperature).toBe(true);
   }
+});
+
+test('a master is hurried by its own clock, unless the increment makes up for it', () => {
+  const master = levelAt(2600);
+  const withClock = (ownMs, incrementMs) => hurried(master, { ownMs, opponentMs: 1000, incrementMs });
+  for (const level of [hurried(master, undefined), withClock(180_000, 0), withClock(5000, 10_000)]) {
+    expect(level).toEqual(master);
+  }
+  expect(withClock(45_000, 0).care).toBeCloseTo(master.care / 2);
+  expect(withClock(0, 0)).toMatchObject({ temperature: 1, care: 0 });
 });
 
 test('the opening is as varied as people make it, at any level', () => {

@@ -52,13 +52,14 @@ test("MatchOpponent plays at the opponent's rating, within the range", async () 
   expect(await linesOf({ UCI_Elo: 1130 })).not.toEqual(await linesOf({ UCI_Elo: 1900 }));
 });
 
-test('a master sees through a trap that beginners fall into', async () => {
+test('a master sees through a trap that beginners fall into, except in a scramble', async () => {
   // 4. Nxe5 loses material to 4... Qg5.
   const trap = { fen: START_FEN, moves: 'e2e4 e7e5 g1f3 b8c6 f1c4 c6d4 f3e5 d8g5'.split(' ') };
-  const takesOnF7 = async (UCI_Elo) =>
-    (await movesBySeed(20, trap, { UCI_Elo })).filter((move) => move === 'e5f7').length;
+  const takesOnF7 = async (UCI_Elo, limits) =>
+    (await movesBySeed(20, trap, { UCI_Elo }, limits)).filter((move) => move === 'e5f7').length;
   expect(await takesOnF7(900)).toBeGreaterThan(4);
   expect(await takesOnF7(2600)).toBe(0);
+  expect(await takesOnF7(2600, clocks(3000))).toBeGreaterThan(0);
 });
 
 test('a recapture is quicker than a decision, and a short clock quicker than a long one', async () => {
