@@ -84,8 +84,8 @@ function fitsFor(studies: Study[], level: Level): string[] {
   const fits = TEMPERATURES.flatMap((temperature) => {
     const draws = studies.flatMap(({ moves, moveNumber, clock }) =>
       Array.from({ length: DRAWS_PER_POSITION }, () => {
-        const drawn = drawCandidates(moves, temperatureAt({ ...level, temperature }, moveNumber), random);
-        return { candidates: drawn.slice(0, CANDIDATES), clock };
+        const atThisMove = temperatureAt(hurried({ ...level, temperature }, clock), moveNumber);
+        return { candidates: drawCandidates(moves, atThisMove, random).slice(0, CANDIDATES), clock };
       }),
     );
     return CARES.map((care) => {
