@@ -15,9 +15,7 @@ import { type BatchEncoder, tensor, writeWdl } from './tensors.ts';
 /** The most moves of a policy that are used, unless an `.rkd` file holds more. */
 export const POLICY_WIDTH = 16;
 
-/**
- * This share of rated positions is encoded without history, so that the network also learns to play from a bare FEN.
- */
+/** This share of positions is encoded without history, so that the network also learns to play from a bare FEN. */
 const SHARE_WITHOUT_HISTORY = 0.15;
 
 export interface Imitation {
@@ -89,7 +87,7 @@ export function moveFactsEncoder(rows: number, random: Random, imitation: Imitat
       if (row === 0) movesSoFar = 0;
       const sample = readSample(view, at, recordBytes, stored);
       const level = imitation.rating ?? moverRating(sample);
-      const usesHistory = level !== undefined && random.fraction() >= SHARE_WITHOUT_HISTORY;
+      const usesHistory = random.fraction() >= SHARE_WITHOUT_HISTORY;
       const position = usesHistory ? withHistory(view, at, recordBytes) : stored;
       const { policy = [] } = sample;
       const policyShare = policy.length === 0 ? 0 : level === undefined ? 1 : (imitation.softLabels ?? 0);

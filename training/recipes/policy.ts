@@ -5,7 +5,7 @@ import { MOVE_FACTS_ENCODING, MOVE_FACTS_SIZES, MOVE_FACTS_VERSION } from '../..
 import { MOVES_4272 } from '../../core/encoding/move-index.ts';
 import { messageOf, UserError } from '../../core/errors.ts';
 import { checkEncoding } from '../../core/onnx/model-file.ts';
-import { readOnnx } from '../../core/onnx/reader.ts';
+import { type OnnxFile, readOnnx } from '../../core/onnx/reader.ts';
 import { findPlayer } from '../../data/dataset/find-player.ts';
 import { checkIsFile } from '../../data/io/compression.ts';
 import { readLayout } from '../../engines/policy/move-facts-evaluator.ts';
@@ -27,9 +27,10 @@ export interface PolicySettings {
   arch: (typeof ARCHITECTURES)[number];
   width?: number;
   blocks?: number;
+  channels?: number;
   hidden?: number;
   compile?: boolean;
-  /** A model file to start from also sets the width and the blocks. */
+  /** A model file to start from also sets the width, the blocks and the channels. */
   startFrom?: string;
   softLabels?: number;
   /** Only this player's moves are learnt. */
@@ -48,8 +49,8 @@ export async function planPolicy(given: PolicySettings): Promise<TrainingPlan> {
 
 function planBlundernet(given: PolicySettings, sources: readonly string[]): TrainingPlan {
   const { width = DEFAULT_WIDTH, blocks = 10, hidden = 1024 } = given;
-  if ((given.softLabels ?? given.player ?? given.onlyClocks ?? given.compile) !== undefined) {
-    throw new UserError('--soft-labels, --player, --only-clocks and --compile are for --arch move-facts');
+  if ((given.softLabels ?? given.player ?? given.onlyClocks ?? given.compile ?? given.channels) !== undefined) {
+    throw new UserError('--soft-labels, --player, --only-clocks, --compile and --channels are for --arch move-facts');
   }
   const layout = [`--encoding=${PLANES_18.name}`, `--moves=${MOVES_4272.name}`, `--policy-moves=${POLICY_WIDTH}`];
   return {
@@ -66,14 +67,21 @@ async function planMoveFacts(given: PolicySettings, sources: readonly string[]):
   if (given.hidden !== undefined) throw new UserError('--hidden is for --arch blundernet');
   if (onlyClocks && !given.startFrom) throw new UserError('--only-clocks needs a network to --start-from');
   if (player !== undefined && given.best) throw new UserError("--player learns one person's moves: leave --best out");
-  const { width, blocks } = await sizeFor(given);
+  const { width, blocks, channels } = await sizeFor(given);
   const record = player === undefined ? undefined : await findPlayer(files, player);
   const rating = record && (record.rating ?? USUAL_RATING);
   const flags = Object.entries({ encoding: MOVE_FACTS_ENCODING, 'soft-labels': softLabels, player, rating });
   return {
     script: 'train_policy.py',
     streams: { positions: [...sources, ...flags.flatMap(([name, value]) => (value ? [`--${name}=${value}`] : []))] },
-    settings: { width, blocks: blocks || undefined, soft_labels: softLabels, player, only_clocks: onlyClocks },
+    settings: {
+      width,
+      blocks: blocks || undefined,
+      channels: channels || undefined,
+      soft_labels: softLabels,
+      player,
+      only_clocks: onlyClocks,
+    },
     constants: { sizes: MOVE_FACTS_SIZES, compile: given.compile },
     metadata: {
       encoding: MOVE_FACTS_ENCODING,
@@ -85,19 +93,29 @@ async function planMoveFacts(given: PolicySettings, sources: readonly string[]):
   };
 }
 
-async function sizeFor({ startFrom = '', ...given }: PolicySettings): Promise<{ width: number; blocks: number }> {
-  if (!/\.onnx$/i.test(startFrom)) return { width: given.width ?? DEFAULT_WIDTH, blocks: given.blocks ?? 0 };
+type Size = Record<'width' | 'blocks' | 'channels', number>;
+
+function sizeOf({ weights }: OnnxFile): Size {
+  const columnsOf = (table: string): number | undefined => weights.find(({ name }) => name === table)?.shape[1];
+  const width = columnsOf('study_rows.rows');
+  if (width === undefined) throw new UserError('`rookery train policy` did not write it');
+  const blocks = weights.filter(({ name }) => name.endsWith('.merge.weight')).length;
+  return { width, blocks, channels: columnsOf('surroundings.rows') ?? 0 };
+}
+
+async function sizeFor({ startFrom = '', ...given }: PolicySettings): Promise<Size> {
+  const { width = DEFAULT_WIDTH, blocks = 0, channels = 0 } = given;
+  if (!/\.onnx$/i.test(startFrom)) return { width, blocks, channels };
   await checkIsFile(startFrom);
   try {
     const file = readOnnx(await readFile(startFrom));
     checkEncoding(file, [MOVE_FACTS_ENCODING]);
     readLayout(file);
-    const width = file.weights.find(({ name }) => name === 'study_rows.rows')?.shape[1];
-    if (width === undefined) throw new UserError('`rookery train policy` did not write it');
-    if ((given.width ?? width) !== width) throw new UserError(`it has --width ${width}`);
-    const blocks = file.weights.filter(({ name }) => name.endsWith('.merge.weight')).length;
-    if ((given.blocks ?? blocks) !== blocks) throw new UserError(`it has --blocks ${blocks}`);
-    return { width, blocks };
+    const size = sizeOf(file);
+    for (const flag of ['width', 'blocks', 'channels'] as const) {
+      if ((given[flag] ?? size[flag]) !== size[flag]) throw new UserError(`it has --${flag} ${size[flag]}`);
+    }
+    return size;
   } catch (error) {
     throw new UserError(`cannot start from ${startFrom}: ${messageOf(error)}`);
   }

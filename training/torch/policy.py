@@ -1,6 +1,7 @@
 """
 The policy network, in two stages. A narrow layer ("glance") scores every legal move, and wider layers ("study") then
-rescore the likeliest few. A transformer over the squares may come before both. Saved weights are keyed by these names.
+rescore the likeliest few, and may see the pieces around their squares. A transformer over the squares may come before
+both. Saved weights are keyed by these names.
 """
 
 from typing import Any, NamedTuple
@@ -9,6 +10,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
+from row_sums import sum_rows
+from surroundings import Surroundings
 from transformer import TOKEN_WIDTH, SquareTransformer, split_features
 
 CANDIDATES = 8
@@ -60,10 +63,7 @@ class FeatureRows(nn.Module):
         self.rows = nn.Parameter(torch.randn(features, width) * spread)
 
     def forward(self, features: Tensor) -> Tensor:
-        # embedding_bag is faster in PyTorch, but ONNX export turns it into a loop.
-        if torch.onnx.is_in_onnx_export():
-            return functional.embedding(features, self.rows).sum(1)
-        return functional.embedding_bag(features, self.rows, mode="sum")
+        return sum_rows(self.rows, features, torch.ones_like(features, dtype=torch.bool))
 
 
 def describe_level(rating: Tensor) -> Tensor:
@@ -133,7 +133,7 @@ class Scores(NamedTuple):
 class PolicyNetwork(nn.Module):
     is_standardized: Tensor
 
-    def __init__(self, sizes: dict[str, int], width: int, blocks: int = 0) -> None:
+    def __init__(self, sizes: dict[str, int], width: int, blocks: int = 0, channels: int = 0) -> None:
         super().__init__()
         self.register_buffer("is_standardized", torch.tensor(False))
         self.board_rows = FeatureRows(sizes["boardFeatures"], BOARD_WIDTH, 0.05)
@@ -155,6 +155,7 @@ class PolicyNetwork(nn.Module):
         self.plan_rows = FeatureRows(sizes["moveFeatures"], BOARD_WIDTH, 0.01)
         self.wdl = nn.Linear(width, 3)
         self.squares = SquareLayers(blocks, width) if blocks else None
+        self.surroundings = Surroundings(channels, width) if channels else None
         self.clock = ClockLayers(sizes["clockFacts"], width)
         self.register_load_state_dict_pre_hook(PolicyNetwork.add_clock_layers)  # type: ignore[no-untyped-call]
 
@@ -208,6 +209,8 @@ class PolicyNetwork(nn.Module):
         moves = self.study_facts(facts) + self.study_glance(glance)
         if self.squares:
             moves = moves + self.squares.to_study(ends.index_select(0, candidates))
+        if self.surroundings:
+            moves = moves + self.surroundings(board_features, features.view(-1, CANDIDATES, 3)).flatten(0, 1)
         gains, overview = self.study(board, features, moves)
         is_chosen = (chosen[:, :, None] == slots).float()
         logits = glanced + (is_chosen * gains[:, :, None]).sum(1)

@@ -26,7 +26,7 @@ def time_losses(scores: Scores, target: Tensor, times: Tensor) -> Tensor:
 
 def make_recipe(job: Job) -> Recipe:
     sizes = job["sizes"]
-    shape = job["settings"]["width"], job["settings"].get("blocks", 0)
+    shape = [job["settings"].get(name, 0) for name in ("width", "blocks", "channels")]
     network = PolicyNetwork(sizes, *shape).to(DEVICE)
     if job.get("compile") and network.squares:
         for block in network.squares.transformer.blocks:
@@ -49,7 +49,7 @@ def make_recipe(job: Job) -> Recipe:
             torch.zeros(2, sizes["boardFacts"], dtype=torch.int8),
             torch.zeros(2),
             torch.tensor([3, 9], dtype=torch.int32),
-            torch.zeros(12, sizes["moveSlots"], dtype=torch.int32),
+            torch.ones(12, sizes["moveSlots"], dtype=torch.int32),
             torch.zeros(12, sizes["moveFacts"], dtype=torch.int8),
             torch.zeros(2, sizes["clockFacts"]),
         ]

@@ -46,6 +46,10 @@ export const policyCommand = defineCommand(
           ...integerFlag('blocks', "Transformer blocks, or blundernet's residual blocks", 0, 64),
           defaultDescription: '0; 10 for blundernet',
         },
+        channels: {
+          ...integerFlag('channels', "Units that see the pieces around each of a move's two squares", 0, 256),
+          defaultDescription: '0',
+        },
         hidden: {
           ...integerFlag('hidden', 'Units before the outputs, for blundernet', 1, 8192),
           defaultDescription: '1024',

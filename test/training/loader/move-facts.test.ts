@@ -44,6 +44,15 @@ test("one player's moves keep the opponent's moves as their history, across pool
   expect(own.filter((features) => features[32] !== 0).length).toBeGreaterThan(0.7 * own.length);
 });
 
+test('best play keeps its history, such as the mistake before a puzzle', async () => {
+  const rows = Array.from({ length: 40 }, (_, id) => `p${id},6k1/r4ppp/8/8/8/8/5PPP/1R4K1 b - - 0 1,a7a6 b1b8,1500`);
+  const best = [scratchFile('puzzles.csv', ['PuzzleId,FEN,Moves,Rating', ...rows].join('\n'))];
+  const positions = await positionsOf('', { files: [], best });
+  expect(new Set(positions.map(({ rating }) => rating[0]))).toEqual(new Set([0]));
+  // The slot after the 10 pieces holds the last move.
+  expect(positions.filter(({ board_features }) => board_features[10] !== 0).length).toBeGreaterThan(28);
+});
+
 test('soft labels share the target of a rated move, only when they are asked for', async () => {
   const file = scratchFile(
     'a.csv',

@@ -13,8 +13,12 @@ test('refuses flags that do not fit', async () => {
     join(scratchFolder(), 'net.onnx'),
   ];
   await expectRefusal([...args, '--hidden', 2], /--hidden is for --arch blundernet/);
-  await expectRefusal([...args, '--arch', 'blundernet', '--compile'], /--compile are for --arch move-facts/);
+  await expectRefusal(
+    [...args, '--arch', 'blundernet', '--compile'],
+    /--compile and --channels are for --arch move-facts/,
+  );
   const shipped = ['--start-from', assetPath('models/policy.onnx')];
   await expectRefusal([...args, ...shipped, '--blocks', 3], /cannot start from .*: it has --blocks \d/);
+  await expectRefusal([...args, ...shipped, '--channels', 3], /cannot start from .*: it has --channels \d/);
   await expectRefusal([...args, '--weights', '1,2'], /--weights needs one number for each/);
 });

@@ -73,13 +73,18 @@ testWithTorch(
   },
 );
 
-testWithTorch('a network with a transformer learns, agrees in both runtimes, and is read back whole', async () => {
+testWithTorch('a network with all its parts learns, agrees in both runtimes, and is read back whole', async () => {
   const data = dataset('rated.csv', fensOf(10), first);
-  const trained = await train(data, '--width', 16, '--blocks', 2, '--steps', 40, '--loaders', 2, '--reuse', 2);
+  const size = ['--width', 16, '--blocks', 2, '--channels', 4];
+  const trained = await train(data, ...size, '--steps', 40, '--loaders', 2, '--reuse', 2);
   expect(trained.summary.validation['rated top-1']).toBeGreaterThan(0.5);
-  await expectAgreement('move-facts', trained, { width: 16, blocks: 2 }, ['--encoding=move-facts']);
+  await expectAgreement('move-facts', trained, { width: 16, blocks: 2, channels: 4 }, ['--encoding=move-facts']);
   const again = await train(data, '--start-from', trained.output, '--steps', 1);
   expect(again.summary.validationLoss).toBeCloseTo(trained.summary.validationLoss, 2);
+});
+
+testWithTorch("a move's surroundings and their gradient are those of a plain sum over the pieces", () => {
+  expect(runCheck('check_surroundings.py')).toEqual([expect.closeTo(0, 9), expect.closeTo(0, 9)]);
 });
 
 testWithTorch("the transformer's attacks are those of the rules", () => {
