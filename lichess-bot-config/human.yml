@@ -27,7 +27,7 @@ move_overhead: 1000 # Milliseconds kept off the engine's clock for the network.
 challenge:
   concurrency: 5
   accept_bot: true
-  variants: [standard, fromPosition] # The network has seen no Chess960.
+  variants: [standard, fromPosition, chess960]
   time_controls: [bullet, blitz, rapid, classical, correspondence] # Lichess bars bots from ultrabullet.
   modes: [casual, rated]
 

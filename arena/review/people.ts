@@ -31,10 +31,10 @@ export interface RatingModel {
 }
 
 const RATING_MODEL: RatingModel = {
-  meanRating: 1919,
-  meanEvidence: 0.03227,
-  evidencePerPoint: 0.0001533,
-  moveVariance: 0.3412,
+  meanRating: 1877,
+  meanEvidence: 0.04304,
+  evidencePerPoint: 0.0001875,
+  moveVariance: 0.3867,
 };
 /** A player's own style, and the speeds and rating pools of the games, shift an estimate by about this many points. */
 const STYLE_DEVIATION = 120;

@@ -61,7 +61,10 @@ test.each([
   await expectRefusal(['config', client, '--engine', 'policy', '--option', option], cause);
 });
 
-test("policy's bot accepts no Chess960, which its network has not seen", async () => {
-  const { challenge } = parseConfig((await rookery(['config', 'lichess-bot', '--engine', 'policy'])).stdout);
-  expect(challenge.variants).toEqual(['standard', 'fromPosition']);
+test.each([
+  ['policy', true],
+  ['potato', false],
+])("%s's bot accepts Chess960 only if its model has seen it", async (engine, hasSeen) => {
+  const { challenge } = parseConfig((await rookery(['config', 'lichess-bot', '--engine', engine])).stdout);
+  expect(challenge.variants.includes('chess960')).toBe(hasSeen);
 });
