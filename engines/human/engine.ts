@@ -27,6 +27,9 @@ import { hurried, levelAt } from './levels.ts';
 import { ELO, HUMAN_PACE, MODEL } from './options.ts';
 import { affordableMs, drawThinkMs, waitUntil } from './pace.ts';
 
+/** Depth 1 cannot see a rook drive a king back. A beginner still fails, by paying little heed to this search. */
+const MATING_NODES = 3000;
+
 /** The registry supplies these engines, since no engine imports another. */
 export interface Parts {
   policy: EngineDefinition;
@@ -74,7 +77,8 @@ async function think(
   const drawn = drawCandidates(moves, temperatureAt(level, position.fullmoveNumber), random);
   const candidates = isMating ? drawn : drawn.slice(0, CANDIDATES);
   const isOutOfTime = (): boolean => context.shouldStop() || context.now() >= softMs;
-  const lines = await checkMoves(search, game, candidates, level.nodes, isOutOfTime);
+  const budget = isMating ? Math.max(level.nodes, MATING_NODES) : level.nodes;
+  const lines = await checkMoves(search, game, candidates, budget, isOutOfTime);
   const checked = candidates.flatMap((candidate) => {
     const score = lines.get(candidate.uci)?.score;
     const repeats = afterMove(position, candidate.move, () => isRepetition(position, Infinity));

@@ -47,6 +47,8 @@ test("a book's move has its pace too", async () => {
 test.each([
   [1000, '8/8/8/3k4/8/8/8/KQ6 w - - 0 60'],
   [1500, '8/8/8/3k4/8/8/8/KR6 w - - 0 60'],
+  [1500, '7K/8/8/8/4k3/8/1R6/8 w - - 0 60'],
+  [1500, '8/2k5/8/8/8/8/6R1/5K2 w - - 0 60'],
   [2400, '8/8/8/3k4/8/8/8/KBB5 w - - 0 60'],
 ])('level %d mates a bare king from %s', async (UCI_Elo, fen) => {
   const game = { fen, moves: [], chess960: false };
