@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Makes policy.onnx in the current folder. The folder must hold the inputs below, and models/policy.md says where they
-# come from. Stockfish 15.1 and torchrun must be on the PATH. A rerun goes on from where the last one stopped.
+# come from. Stockfish 15.1 and torchrun must be on the PATH, and ROOKERY_PYTHON must name torchrun's Python. A rerun goes
+# on from where the last one stopped.
 set -euo pipefail
 
 root=$(dirname "$0")/../..
