@@ -4,18 +4,11 @@ import torch
 from torch import Tensor, nn
 
 from row_sums import sum_rows
-from transformer import PIECE_PLANES, PLANES, split_features
+from transformer import NO_OFFSET, OFFSETS, PIECE_PLANES, PLANES, place_of, split_features
 
 PIECE_TYPES = 6
 # A mark is one of the 12 pieces, or one of the squares of the last two moves.
 MARKS = 12 + PLANES - PIECE_PLANES
-OFFSETS = 15 * 15
-NO_OFFSET = OFFSETS // 2
-
-
-def place_of(squares: Tensor) -> Tensor:
-    """Numbers the squares on a board of 15 files, so that each offset is a different difference of two places."""
-    return 15 * (squares // 8) + squares % 8
 
 
 class Surroundings(nn.Module):

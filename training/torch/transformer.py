@@ -16,6 +16,8 @@ HEAD_WIDTH = TOKEN_WIDTH // HEADS
 PIECE_STATES = 4
 PIECE_PLANES = 12 * PIECE_STATES
 PLANES = PIECE_PLANES + 4
+OFFSETS = 15 * 15
+NO_OFFSET = OFFSETS // 2
 # The biases of attention must grow to several units, which would otherwise take thousands of steps.
 BIAS_GAIN = 5
 
@@ -24,6 +26,11 @@ def split_features(features: Tensor) -> tuple[Tensor, Tensor]:
     """Returns the plane and the square of each feature. Planes count from 1, since the feature 0 stands for none."""
     shifted = features.long() + 63
     return shifted // 64, shifted % 64
+
+
+def place_of(squares: Tensor) -> Tensor:
+    """Numbers the squares on a board of 15 files, so that each offset is a different difference of two places."""
+    return 15 * (squares // 8) + squares % 8
 
 
 def one_hot(indices: Tensor, first: int, count: int) -> Tensor:
@@ -61,7 +68,7 @@ class Block(nn.Module):
         super().__init__()
         self.attention_norm = nn.LayerNorm(TOKEN_WIDTH)
         self.project = nn.Linear(TOKEN_WIDTH, 3 * TOKEN_WIDTH + 2 * HEAD_WIDTH)
-        self.offset_bias = nn.Parameter(torch.randn(HEADS, 15 * 15) / BIAS_GAIN)
+        self.offset_bias = nn.Parameter(torch.randn(HEADS, OFFSETS) / BIAS_GAIN)
         self.merge = nn.Linear(TOKEN_WIDTH + 2 * HEAD_WIDTH, TOKEN_WIDTH)
         self.feed_forward_norm = nn.LayerNorm(TOKEN_WIDTH)
         self.widen = nn.Linear(TOKEN_WIDTH, 2 * TOKEN_WIDTH)
@@ -92,9 +99,8 @@ class SquareTransformer(nn.Module):
         self.attacks = Attacks()
         self.blocks = nn.ModuleList(Block() for _ in range(blocks))
         self.norm = nn.LayerNorm(TOKEN_WIDTH)
-        squares = torch.arange(64)
-        places = 15 * (squares // 8) + squares % 8
-        self.register_buffer("offsets", (places[:, None] - places + places[63]).flatten())
+        places = place_of(torch.arange(64))
+        self.register_buffer("offsets", (places[:, None] - places + NO_OFFSET).flatten())
 
     def forward(self, board_features: Tensor, context: Tensor) -> Tensor:
         """Returns [batch, square, channel]. Every square is told the context, which describes the whole position."""
